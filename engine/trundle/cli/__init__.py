@@ -1,0 +1,1 @@
+"""The `trundle` command: a short file for each subcommand, and no logic."""

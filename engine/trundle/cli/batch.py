@@ -1,0 +1,55 @@
+"""`trundle batch`."""
+
+import sys
+from typing import Any
+
+import click
+
+from trundle.cli.options import json_option, simulation_options
+from trundle.cli.terminal import print_rows, progress_bar, say
+
+
+@click.command(short_help="Run a robot many times with noise, and say how stable it is.")
+@click.option("--runs", metavar="N", help="How many.  [50]")
+@click.option("--workers", metavar="N", help="Processes to share the runs.  [as many as pay off]")
+@click.option("--require", metavar="SHARE", help="Exit with 1 if fewer runs are ok than this, such as 0.95.")
+@click.option(
+    "--out", metavar="DIR", help="For the picture, tables and report.  [a new one; none with --json]"
+)
+@json_option
+@simulation_options
+def batch(out: str | None, as_json: bool, **options: Any) -> int:
+    """Run ROBOT on TRACK many times with noise, and say how stable it is.
+
+    ROBOT is an installed name, a .py file, a folder or a wheel. TRACK is an installed name, an image,
+    a URL or a track's TOML file. Both default to a bundled one.
+    """
+    from trundle.sim import api
+    from trundle.sim.report import folder, tables, verdict
+
+    with progress_bar(wanted=options["sandbox"] != "off") as progress:
+        result = api.batch(
+            out=out or (None if as_json else folder.new_folder()), progress=progress, **options
+        )
+    summary = result.summary
+    if as_json:
+        tables.write_json(sys.stdout, result)
+    else:
+        say(verdict.title(result))
+        say(
+            verdict.headline(summary),
+            "green" if summary.share_ok == 1 else "yellow" if summary.ok else "red",
+            bold=True,
+        )
+        files = (
+            [("Picture", str(result.folder / folder.PICTURE)), ("Report", str(result.folder / folder.REPORT))]
+            if result.folder
+            else []
+        )
+        print_rows(verdict.batch_facts(result) + files, "  ")
+        if traceback := result.runs[summary.worst_run].traceback:
+            say(f"\n{traceback.rstrip()}")
+    if result.required and summary.share_ok < result.required:
+        say(f"That is under the required {100 * result.required:g}%.", err=True)
+        return 1
+    return 0 if summary.ok else 1

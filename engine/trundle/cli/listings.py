@@ -1,0 +1,65 @@
+"""`trundle robots`, `tracks` and `plugins`."""
+
+import click
+
+from trundle import registry
+from trundle.cli.options import json_option
+from trundle.cli.terminal import print_json, print_rows, say
+from trundle.text import count
+
+
+@click.command()
+@json_option
+def robots(as_json: bool) -> None:
+    """List the installed robots, without running their code."""
+    from trundle.sim.python_runtime.find import summary
+
+    rows = [
+        {
+            "name": name,
+            "package": entry.distribution.name if entry.distribution else "",
+            "description": summary(entry),
+        }
+        for name, entry in registry.installed().robots.items()
+    ]
+    _show("robots", rows, as_json)
+
+
+@click.command()
+@json_option
+def tracks(as_json: bool) -> None:
+    """List the installed tracks."""
+    entries = registry.installed().tracks.values()
+    _show(
+        "tracks", [{"name": entry.name, "description": str(entry.description)} for entry in entries], as_json
+    )
+
+
+@click.command()
+@json_option
+def plugins(as_json: bool) -> None:
+    """List the installed plugins, and what is wrong with any that is broken."""
+    found = registry.installed().plugins()
+    if as_json:
+        print_json(
+            plugins=[
+                {"name": one.name, "package": one.package, "offers": one.offers, "problems": one.problems}
+                for one in found
+            ]
+        )
+        return
+    for plugin in found:
+        say(f"{plugin.name}, from {plugin.package}", bold=True)
+        for kind, names in plugin.offers.items():
+            say(f"  {kind}: {', '.join(names)}")
+        for problem in plugin.problems:
+            say(f"  BROKEN: {problem}", "red")
+
+
+def _show(kind: str, rows: list[dict[str, str]], as_json: bool) -> None:
+    if as_json:
+        print_json(**{kind: rows})
+    else:
+        print_rows([list(row.values()) for row in rows])
+    if broken := sum(bool(plugin.problems) for plugin in registry.installed().plugins()):
+        say(f"Warning: {count(broken, 'broken plugin')}: see `trundle plugins`.", err=True)

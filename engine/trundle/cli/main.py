@@ -1,0 +1,67 @@
+"""The `trundle` group. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import logging
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from trundle import __version__, registry
+from trundle.cli import batch, doctor, listings, run
+from trundle.errors import InputError
+from trundle.text import printable
+
+
+class _Group(click.Group):
+    """Trundle's own commands, and then the plugins'."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(dict.fromkeys([*self.commands, *sorted(registry.installed().commands)]))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return self.commands.get(cmd_name) or registry.installed().commands.get(cmd_name)
+
+
+@click.group(
+    cls=_Group,
+    commands=[batch.batch, run.run, listings.robots, listings.tracks, listings.plugins, doctor.doctor],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="trundle")
+def trundle() -> None:
+    """A workbench for line-following robots. Try: trundle batch"""
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(label + printable(record.getMessage()), file=sys.stderr)
+
+
+def main() -> NoReturn:
+    """Exits with 0 when done, 1 for a negative answer, 2 for bad input and 130 for Ctrl-C."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("trundle")
+    log.addHandler(_ToStderr())
+    log.setLevel(logging.INFO)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
+    try:
+        code = trundle.main(prog_name="trundle", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        code = 0
+    except (click.ClickException, InputError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"Error: {printable(message)}", err=True)
+        code = 2
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        code = 130
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
+    sys.exit(code if isinstance(code, int) else 0)

@@ -1,0 +1,57 @@
+"""The options of every command that simulates. Their values are checked by `Settings`, not here."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from trundle.errors import InputError
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_OPTIONS = [
+    ("--track-size", "MM", "The image's longer side.  [800]"),
+    ("--start", "X,Y,DEGREES", "Where the robot starts.  [the straightest stretch]"),
+    ("--body", "NAME|FILE", "The wheels, sensors and wiring.  [classic]"),
+    ("--size", "FACTOR", "Multiplies the body's lengths.  [classic: 4]"),
+    ("--sensor-distance", "MM", "From the axle to the sensors, before --size.  [classic: 10]"),
+    ("--speed", "FACTOR", "Multiplies the wheels' speed.  [classic: 1.5]"),
+    ("--duration", "S", "How long a run lasts.  [60]"),
+    ("--dt", "MS", "The length of a step.  [classic: 6]"),
+    ("--seed", "N", "The same seed gives the same result.  [drawn]"),
+    ("--noise", "all|none|LIST", "Any of interval,position,sensors,motors."),
+    ("--noise-interval", "MS", "How much longer or shorter a step may be.  [half of --dt]"),
+    ("--noise-position", "MM", "How far the start may move, in x and in y.  [10]"),
+    ("--noise-heading", "DEGREES", "How far the start may turn.  [14.3]"),
+    ("--noise-sensors", "CHANCE", "That a reading is flipped.  [0.00001]"),
+    ("--noise-motors", "US", "How far each pulse may be off.  [20]"),
+    ("--lost-after", "S", "With no line under the sensors.  [2]"),
+    ("--stalled-after", "S", "With no progress.  [5]"),
+    ("--point-spacing", "MS", "Between the recorded points of a trajectory.  [100]"),
+    ("--timeout", "S", "How long one call of the robot may really take.  [1.5]"),
+    ("--sandbox", "auto|require|off", "require: never run unconfined; off: allow a debugger.  [auto]"),
+    ("--settings", "FILE.toml", "A file with any of these options."),
+]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
+run_option = click.option("--run", metavar="K", help="Replay run K of the batch that had this --seed.")
+
+
+def simulation_options(command: _Command) -> _Command:
+    for name, metavar, text in reversed(_OPTIONS):
+        command = click.option(name, metavar=metavar, help=text)(command)
+    for decorate in (
+        click.option(
+            "--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."
+        ),
+        click.argument("track", required=False),
+        click.argument("robot", required=False),
+    ):
+        command = decorate(command)
+    return command
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
+    if unpaired := [value for value in values if "=" not in value]:
+        raise InputError(f"--set {unpaired[0]}: write it as NAME=VALUE.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in values)} or None

@@ -1,0 +1,76 @@
+"""The class that a robot's author extends."""
+
+from typing import Any, Self
+
+from trundle.robot import board, signals
+from trundle.robot.board import Board, Pin, PinMode, whole_number
+
+
+class RobotBase:
+    """A line follower's program, written as an Arduino sketch is: `setup` once, then `loop` for ever.
+
+    An annotated number with a default, such as `turn: int = 110`, is a parameter that `--set` changes.
+    """
+
+    # These three may each be a class attribute, an instance attribute or a property.
+    first_sensor_pin: Any = None
+    """The pin of the leftmost sensor; the others follow it. None leaves them where the body has them."""
+    motors_microseconds: Any = None
+    """The (left, right) servo pulses. None leaves the wheels to the body's motor pins."""
+    internal_state: Any = ""
+    """Text to show beside the robot."""
+
+    __board: Board
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        # Wired here, so that a subclass's __init__ can use pins and need not call super().
+        robot = super().__new__(cls)
+        wired = board.current()
+        object.__setattr__(robot, "_RobotBase__board", wired)
+        if cls.digital_read is RobotBase.digital_read:  # the hottest call: make it a bare lookup
+            object.__setattr__(robot, "digital_read", wired.inputs.__getitem__)
+        return robot
+
+    def setup(self) -> None:
+        """Called once, at time 0."""
+
+    def loop(self) -> None:
+        """Called once at time 0, then after every step of the world."""
+        raise NotImplementedError
+
+    def pin_mode(self, pin: Pin, mode: PinMode) -> None:
+        """Every pin starts as an input."""
+        self.__board.set_mode(pin, mode)
+
+    def digital_read(self, pin: Pin, /) -> bool:
+        """True is high: a classic sensor over light ground, or a pull-up whose button is not pressed."""
+        return self.__board.inputs[pin]
+
+    def digital_write(self, pin: Pin, value: object) -> None:
+        self.__board.write(pin, bool(value))
+
+    def analog_read(self, pin: Pin) -> int:
+        """The level on an analog input such as "A0", from 0 to 1023."""
+        return self.__board.read_level(pin)
+
+    def analog_write(self, pin: Pin, value: float) -> None:
+        """Put out PWM with a duty from 0 to 255. Values beyond those count as the nearer end."""
+        duty = min(max(whole_number(value, "a PWM duty"), 0), 255)
+        self.__board.drive(self.__board.claim(pin), signals.PWM, duty)
+
+    def millis(self) -> int:
+        """Simulated milliseconds since the start. The clock stands still until `loop` returns or delays."""
+        wired = self.__board
+        return wired.clock[wired.slot] // 1000
+
+    def micros(self) -> int:
+        """Simulated microseconds since the start."""
+        wired = self.__board
+        return wired.clock[wired.slot]
+
+    def delay(self, milliseconds: float) -> None:
+        """Wait, while the robot drives on with its last command."""
+        if whole_number(milliseconds, "a delay") < 0:
+            raise ValueError(f"a delay cannot be negative: {milliseconds!r}")
+        if (microseconds := round(milliseconds * 1000)) > 0:
+            self.__board.wait(microseconds)

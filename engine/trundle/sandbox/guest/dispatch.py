@@ -1,0 +1,146 @@
+"""Stepping many runs' robots in one process.
+
+All robots are swept by one greenlet. A robot that calls `delay` keeps that greenlet to sleep in,
+and a new one carries on the sweep, so robots that never delay pay nothing for those that do.
+"""
+
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from trundle.robot import board
+from trundle.sandbox import wire
+from trundle.sandbox.guest.blame import Blame
+from trundle.sandbox.guest.run import Run
+
+_Call = tuple[int, Callable[[], None], Callable[[], Any], Run]  # slot, what to call, its wheels, the run
+
+
+class Dispatcher:
+    def __init__(self, request: dict[str, Any], marker: memoryview, blame: Blame) -> None:
+        self._marker, self._blame = marker, blame
+        self._hub = getcurrent()
+        self._clock_bytes = bytearray(8 * len(request["seeds"]))
+        self._clock: Any = memoryview(self._clock_bytes).cast("q")
+        self._changes: dict[int, board.Change] = {}
+        pins, names = request["pin_count"], request["pin_names"]
+        self.runs = [
+            Run(
+                board.Board(pins, names, slot, self._clock, self._changes, self._delay),
+                request["parameters"],
+                range(pins - request["sensor_count"] + 1),
+            )
+            for slot in range(len(self._clock))
+        ]
+        self._senses = [run.board.sense for run in self.runs]
+        self._asleep: dict[int, Run] = {}
+        self._loops: list[_Call] | None = None  # of those awake; None when it must be made again
+        self._can_sleep = False
+        board.current = lambda: self.runs[marker[0]].board
+
+    def step(self, kind: int, frame: bytes) -> bytes:
+        """Give every robot the news in a frame and its turn. Returns the changes that they made."""
+        clocks = len(self._clock_bytes)
+        self._clock_bytes[:] = frame[:clocks]
+        senses = self._senses
+        for slot, pin, level in wire.LEVEL.iter_unpack(frame[clocks:]):
+            senses[slot](pin, level)
+
+        calls = iter(self._calls(kind))
+        self._can_sleep = kind != wire.BUILD
+        if self._asleep:
+            self._wake_those_due()
+        while greenlet(self._take_turns).switch(calls) is not None:  # a robot fell asleep in it
+            pass
+        self._can_sleep = False
+        self._marker[0] = wire.NOBODY
+
+        if not self._changes:
+            return b""
+        changes = struct.pack(f"={4 * len(self._changes)}d", *chain.from_iterable(self._changes.values()))
+        self._changes.clear()
+        return changes
+
+    def crash(self, run: Run, error: BaseException) -> None:
+        run.alive = False
+        self._loops = None
+        self._blame.report(run.slot, error)
+
+    def internal_state(self) -> str:
+        self._marker[0] = 0
+        try:
+            return str(self.runs[0].robot.internal_state)[:2000]
+        except BaseException as error:  # only shown, so it must not change how the run ends
+            return "" if 0 in self._asleep else self._blame.explain(error)[0]
+        finally:
+            self._marker[0] = wire.NOBODY
+
+    def _calls(self, kind: int) -> list[_Call]:
+        if kind == wire.LOOP and self._loops is not None:
+            return self._loops
+        awake = [run for run in self.runs if run.alive and run.slot not in self._asleep]
+        if kind == wire.BUILD:
+            return [(run.slot, run.build, run.wheels, run) for run in awake]
+        if kind == wire.SETUP:
+            return [(run.slot, run.setup, run.wheels, run) for run in awake]
+        self._loops = [(run.slot, run.robot.loop, run.wheels, run) for run in awake]
+        return self._loops
+
+    def _sweep(self, calls: Iterable[_Call]) -> None:
+        """The hot loop."""
+        marker = self._marker
+        for slot, call, wheels, run in calls:
+            marker[0] = slot
+            try:
+                call()
+                pulses = wheels()
+                try:
+                    left, right = pulses
+                    if left == run.left and right == run.right:
+                        continue
+                except (TypeError, ValueError):
+                    pass
+                run.steer(pulses)
+            except BaseException as error:
+                self.crash(run, error)
+
+    def _take_turns(self, calls: Iterator[_Call]) -> None:
+        self._sweep(calls)
+        run = self.runs[self._marker[0]]
+        if run.thread is getcurrent():
+            # The call that slept here has returned. As on a board, the next `loop` follows at once.
+            self._sweep(self._while_delaying(run))
+            self._loops = None
+
+    def _while_delaying(self, run: Run) -> Iterator[_Call]:
+        while run.delayed and run.alive:
+            run.delayed = False
+            yield run.slot, run.robot.loop, run.wheels, run
+
+    def _delay(self, microseconds: int) -> None:
+        """Sleep on the robot's own clock, so that delays shorter than a step still add up exactly."""
+        if not self._can_sleep:
+            raise RuntimeError("delay() can only be called while setup() or loop() is running")
+        run = self.runs[self._marker[0]]
+        run.delayed = True
+        run.wake_us = self._clock[run.slot] + microseconds
+        if run.wake_us > run.horizon_us:
+            run.steer(run.wheels())
+            if run.thread is not getcurrent():
+                run.place_sensors()
+                run.thread = getcurrent()
+                self._loops = None
+            self._asleep[run.slot] = run
+            self._hub.switch(run)
+        self._clock[run.slot] = run.wake_us
+
+    def _wake_those_due(self) -> None:
+        clock = self._clock
+        for run in [run for slot, run in self._asleep.items() if run.wake_us <= clock[slot]]:
+            del self._asleep[run.slot]
+            self._marker[0] = run.slot
+            run.horizon_us = clock[run.slot]
+            run.thread.switch()

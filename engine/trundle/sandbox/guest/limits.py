@@ -1,0 +1,68 @@
+"""What the process does to itself before it runs a robot, on each operating system."""
+
+import faulthandler
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib.machinery import PathFinder
+
+MEMORY_MIB = 512
+
+if sys.platform == "linux":
+    from trundle.sandbox import linux
+
+
+def inherited_pipe(handle: int) -> int:
+    if sys.platform == "win32":
+        import msvcrt
+
+        handle = msvcrt.open_osfhandle(handle, 0)
+    return handle
+
+
+def end_with_parent(parent: int, lifeline: int) -> None:
+    """Never outlive Trundle, and show where the robot is when Trundle asks."""
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
+    if sys.platform == "linux":  # no thread here: it would escape the confinement
+        linux.die_with_parent()
+        if os.getppid() != parent:
+            os._exit(0)
+    else:
+        watch_lifeline(lifeline)
+
+
+def watch_lifeline(lifeline: int) -> None:
+    """End this process when the other end of the pipe is closed, as it is when its owner dies."""
+    import threading
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        faulthandler.dump_traceback(2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def confine(readable: list[str], hidden: list[str]) -> list[str]:
+    """Apply every limit that the system has. Returns the reasons why the process is not confined."""
+    os.environ.pop("LD_LIBRARY_PATH", None)  # the interpreter may have needed it to start
+    if sys.platform != "win32":
+        import resource
+
+        for limit, value in {
+            resource.RLIMIT_DATA: MEMORY_MIB << 20,
+            resource.RLIMIT_AS: 3 * MEMORY_MIB << 20,  # libraries' code and shared mappings count here
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_FSIZE: 0,
+        }.items():
+            with suppress(ValueError, OSError):  # already lower, or not enforced by this system
+                resource.setrlimit(limit, (value, value))
+    if sys.platform != "linux":
+        return ["only Linux offers the confinement that Trundle uses"]
+    # The standard library's folder may hold site-packages, and then cannot be listed later.
+    PathFinder.find_spec("list each folder on the path now")
+    PathFinder.invalidate_caches = staticmethod(lambda: None)  # type: ignore[method-assign]
+    hidden = [*hidden, *(f"{folder}/{kind}-packages" for folder in sys.path for kind in ("site", "dist"))]
+    return linux.confine([*readable, *sys.path, "/dev/null", "/dev/urandom"], hidden)

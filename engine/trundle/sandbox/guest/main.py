@@ -1,0 +1,70 @@
+"""The sandboxed process: confine itself, then answer Trundle's requests until it hangs up."""
+
+import builtins
+import faulthandler
+import json
+import mmap
+import os
+import sys
+from typing import Any, NoReturn
+
+from trundle.sandbox import wire
+from trundle.sandbox.guest import limits
+from trundle.sandbox.guest.blame import Blame
+from trundle.sandbox.guest.chance import Chance
+from trundle.sandbox.guest.dispatch import Dispatcher
+from trundle.sandbox.guest.link import Link, Printer
+from trundle.sandbox.guest.modules import Libraries, OwnModules
+from trundle.sandbox.guest.robot_class import describe, find_class
+
+
+def main(own_path_entries: int) -> NoReturn:
+    """`own_path_entries` folders were put at the end of `sys.path` to import this module."""
+    del sys.path[-own_path_entries:]
+    parent, *handles = map(int, sys.argv[1:])
+    requests, answers, lifeline = map(limits.inherited_pipe, handles)
+    limits.end_with_parent(parent, lifeline)
+    link = Link(requests, answers)
+    try:
+        _serve(link, json.loads(link.receive()[1]))
+    except (EOFError, BrokenPipeError, KeyboardInterrupt):
+        pass
+    os._exit(0)  # skip the robot's finalisers: nothing watches over them
+
+
+def _serve(link: Link, config: dict[str, Any]) -> NoReturn:
+    with open(config["marker"], "r+b") as file:
+        marker = memoryview(mmap.mmap(file.fileno(), 4)).cast("i")
+    faulthandler.enable(2)
+    builtins.exit = builtins.quit = sys.exit  # type: ignore[assignment]
+    sys.dont_write_bytecode = True
+    sys.meta_path.append(Libraries(config["libraries"], config["metadata"]))
+    if config["confine"]:
+        sys.stdout = sys.stderr = Printer(marker, config["output_limit"])
+        link.note(unconfined=limits.confine(config["readable"], config["hidden"]))
+    link.answer()
+
+    request = json.loads(link.receive()[1])
+    blame = Blame(config["root"], link)
+    modules = OwnModules(config["root"], config["entry"], config["module"], marker)
+    chance = Chance(request["seeds"], marker)
+    modules.after_import = chance.cover_numpy
+    dispatcher = Dispatcher(request, marker, blame)
+    for run in dispatcher.runs:
+        marker[0] = run.slot
+        try:
+            run.robot_class = find_class(modules.load_entry(), config["class"], config["entry"])
+            if run.slot == 0:
+                link.note(robot=describe(run.robot_class))
+        except BaseException as error:
+            dispatcher.crash(run, error)
+    marker[0] = wire.NOBODY
+    link.answer()
+
+    while True:
+        kind, payload = link.receive()
+        if kind == wire.STATE:
+            link.note(state=dispatcher.internal_state())
+            link.answer()
+        else:
+            link.answer(dispatcher.step(kind, payload))

@@ -1,0 +1,74 @@
+"""What can be learned of Python source without running it."""
+
+import ast
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from trundle.files import MB
+
+
+def parse(source: bytes) -> ast.Module | None:
+    """None if it is not valid Python. Saying why is left to the sandbox."""
+    if len(source) > MB:  # its tree would take hundreds of times that, in a process with no limits
+        return None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def imported_modules(path: str, source: bytes) -> Iterator[list[str]]:
+    """The dotted names, in parts, that a file may import."""
+    package = list(PurePosixPath(path).parent.parts)
+    for node in ast.walk(parse(source) or ast.Pass()):
+        match node:
+            case ast.Import(names):
+                yield from (alias.name.split(".") for alias in names)
+            case ast.ImportFrom(module, names, level):
+                base = package[: max(len(package) - level + 1, 0)] if level else []
+                base += module.split(".") if module else []
+                yield from ([*base, alias.name] for alias in names)
+            case ast.Call(function, [ast.Constant(str(name)), *_]):
+                if _last_name(function) in ("import_module", "__import__"):
+                    yield name.split(".")
+
+
+def robot_classes(files: Mapping[str, bytes]) -> dict[str, list[str]]:
+    """For each file, its public classes that seem to extend RobotBase and that no other file extends."""
+    classes: list[tuple[str, str, set[str]]] = []
+    for path, source in files.items():
+        nodes = list(ast.walk(parse(source) or ast.Pass()))
+        real_names = {node.asname: node.name for node in nodes if isinstance(node, ast.alias)}
+        for node in nodes:
+            if isinstance(node, ast.ClassDef):
+                bases = {real_names.get(name, name) for name in map(_last_name, node.bases)}
+                classes.append((path, node.name, bases))
+    robots = {"RobotBase"}
+    while more := {name for _, name, bases in classes if bases & robots} - robots:
+        robots |= more
+    found: dict[str, list[str]] = {}
+    for path, name, bases in classes:
+        extended = any(name in theirs for other, _, theirs in classes if other != path)
+        if bases & robots and not name.startswith("_") and not extended:
+            found.setdefault(path, []).append(name)
+    return found
+
+
+def summary(source: bytes, class_name: str | None) -> str:
+    """The first line of the class's docstring, or else of the module's."""
+    tree = parse(source)
+    if tree is None:
+        return ""
+    named = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == class_name]
+    docstring = (named and ast.get_docstring(named[0])) or ast.get_docstring(tree) or ""
+    return docstring.partition("\n")[0]
+
+
+def _last_name(node: ast.expr) -> str:
+    match node:
+        case ast.Name(name) | ast.Attribute(_, name):
+            return name
+    return ""

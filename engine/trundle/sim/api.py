@@ -1,0 +1,106 @@
+"""`trundle.run` and `trundle.batch`."""
+
+import os
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from trundle.errors import InputError
+from trundle.files import check_writable, replacing
+from trundle.sim.batching.batch import run_batch
+from trundle.sim.body import load_body
+from trundle.sim.job import Job, load_program, make_job, result_of, with_own_body
+from trundle.sim.kernel.cache import announce_compiling
+from trundle.sim.report.folder import check_folder, write_folder
+from trundle.sim.report.picture import Picture
+from trundle.sim.report.tables import TraceWriter
+from trundle.sim.results import Result
+from trundle.sim.settings import Settings, for_single_run, read_settings
+from trundle.sim.track.load import Track, load_track
+
+PathLike = str | os.PathLike[str]
+Progress = Callable[[float, int], None]
+
+
+def run(
+    robot: PathLike | None = None,
+    track: PathLike | None = None,
+    *,
+    trace: PathLike | None = None,
+    settings: PathLike | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Result:
+    """One run. Noise is off unless `noise` is given, or `seed` and `run` name a run of a batch.
+
+    `trace` is a CSV file to get a row for each step. The other arguments are as for `batch`.
+    """
+    given = for_single_run(_read(robot, track, options, settings))
+    if trace is not None:
+        check_writable(Path(trace).parent)
+    job, loaded_track = _prepare(given)
+    announce_compiling()
+    from trundle.sim.session import Session  # imports numba: only now that the input is known to be good
+    from trundle.sim.world import TRACE_STEPS
+
+    with (
+        nullcontext() if trace is None else replacing(Path(trace)) as file,
+        Session(job, [given.run or 0], traced=trace is not None) as session,
+    ):
+        writer = file and TraceWriter(file, len(job.scene.body.sensors.pins))
+        while session.steps_left:
+            session.advance(min(session.steps_left, TRACE_STEPS))
+            if writer:
+                writer.write(session.world.new_trace_rows())
+            if progress:
+                progress(session.steps / job.scene.steps, 1)
+    return result_of(job, loaded_track, given, [session.result(0)], session.driver.confinement.level)
+
+
+def batch(
+    robot: PathLike | None = None,
+    track: PathLike | None = None,
+    *,
+    out: PathLike | None = None,
+    settings: PathLike | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Result:
+    """Many runs with noise.
+
+    `options` are the command line's, with underscores: `runs=50, seed=1, start=(400, 180, 0),
+    set={"turn": 80}`. They beat those in the `settings` file. `out` is a folder for the picture, the
+    tables and the report. `progress(done, total)` is called often, and may raise to cancel.
+    Bad input raises `InputError`; a robot that fails is a result.
+    """
+    given = _read(robot, track, options, settings)
+    if options.get("run") is not None:
+        raise InputError("A batch takes `runs`. To replay one of its runs, call trundle.run.")
+    folder = None if out is None else Path(out)
+    if folder:
+        check_folder(folder)
+    job, loaded_track = _prepare(given)
+    picture = Picture(loaded_track, job.scene) if folder else None
+    runs, sandbox = run_batch(
+        job,
+        on_run=picture.add if picture else lambda _: None,
+        on_progress=lambda done: progress(done, given.runs) if progress else None,
+    )
+    result = result_of(job, loaded_track, given, runs, sandbox, folder)
+    if folder and picture:
+        write_folder(folder, result, picture)
+    return result
+
+
+def _read(
+    robot: PathLike | None, track: PathLike | None, options: dict[str, Any], file: PathLike | None
+) -> Settings:
+    return with_own_body(read_settings({"robot": robot, "track": track, **options}, file), file)
+
+
+def _prepare(given: Settings) -> tuple[Job, Track]:
+    body = load_body(given.body)
+    program = load_program(given)
+    track = load_track(given.track)
+    return make_job(given, track, body, program), track

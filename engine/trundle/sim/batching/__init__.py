@@ -1,0 +1,1 @@
+"""Many runs: in chunks, here or in a pool of processes."""

@@ -1,0 +1,67 @@
+"""Doing a chunk of a batch's runs, whatever the robot does to its process."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from trundle.sim.job import Job
+from trundle.sim.results import Outcome, RunResult
+
+HOPELESS_AFTER_S = 9.0
+"""A batch is given up when time-outs have cost this long and no run has got to its end."""
+MAX_TIMEOUTS = 100
+"""And in any case after this many."""
+_STEPS_A_REPORT = 100
+
+
+@dataclass
+class ChunkResult:
+    runs: list[RunResult] = field(default_factory=list)
+    """In order. Those given up are left out."""
+    sandboxes: set[str] = field(default_factory=set)
+    timeouts: int = 0
+    gave_up: bool = False
+
+
+def run_chunk(job: Job, runs: range, report: Callable[[float], None]) -> ChunkResult:
+    """`report` is told now and then how many runs' worth is done.
+
+    The runs go in lockstep in one sandbox. If one of them takes that down, the others start again:
+    first one alone, which shows whether any can finish, and then in growing groups.
+    """
+    from trundle.sim.session import Session  # imports numba, which a pool's parent can do without
+
+    done = ChunkResult()
+    waiting = deque(runs)
+    size = largest = len(runs)
+    any_finished, wasted_s = False, 0.0
+    while waiting and not done.gave_up:
+        group = [waiting.popleft() for _ in range(min(size, len(waiting)))]
+        started = time.monotonic()
+        with Session(job, group) as session:
+            done.sandboxes.add(session.driver.confinement.level)
+            while session.steps_left:
+                session.advance(min(session.steps_left, _STEPS_A_REPORT))
+                report(len(done.runs) + len(group) * session.steps / job.scene.steps)
+        death = session.death
+        if death is None:
+            done.runs += map(session.result, range(len(group)))
+            any_finished, size = True, min(size * 8, largest)
+            continue
+
+        suspect = group.pop(death.slot)
+        waiting.extendleft(reversed(group))
+        size = 1
+        if death.certain or not group:
+            done.runs.append(session.result(death.slot))
+            done.timeouts += death.fault.outcome == Outcome.TIMEOUT
+        else:
+            waiting.appendleft(suspect)
+            largest = max(len(group) // 2, 1)
+        if death.fault.outcome == Outcome.TIMEOUT:
+            wasted_s += time.monotonic() - started
+            hopeless = not any_finished and wasted_s >= HOPELESS_AFTER_S and done.timeouts > 0
+            done.gave_up = bool(waiting) and (hopeless or done.timeouts >= MAX_TIMEOUTS)
+    done.runs.sort(key=lambda result: result.run)
+    return done

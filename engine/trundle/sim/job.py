@@ -1,0 +1,91 @@
+"""Everything that a run needs, loaded and checked before any long work starts."""
+
+import hashlib
+import logging
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.sim.body import DEFAULT_BODY, Body
+from trundle.sim.program import Program
+from trundle.sim.results import Result, RunResult
+from trundle.sim.scene import Scene, build_scene
+from trundle.sim.settings import Settings, option_name
+from trundle.sim.track.load import Track
+
+log = logging.getLogger("trundle")
+_OF_THE_BATCH = {"runs", "run", "workers", "require"}
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker gets."""
+
+    scene: Scene
+    program: Program
+    seed: int
+
+
+def load_program(settings: Settings) -> Program:
+    for runtime in registry.installed().runtimes.values():
+        if runtime.accepts(settings.robot):
+            return runtime.load(settings.robot, settings)
+    raise InputError(f"{settings.robot}: no installed plugin runs this kind of robot. See `trundle plugins`.")
+
+
+def with_own_body(settings: Settings, settings_file: str | os.PathLike[str] | None) -> Settings:
+    """With no body given, NAME.toml beside NAME.py is the body, unless it is the track or the settings."""
+    robot, extension = os.path.splitext(settings.robot)
+    beside = f"{robot}.toml"
+    taken = {os.path.realpath(file) for file in (settings.track, settings_file) if file}
+    if (
+        settings.body is None
+        and extension
+        and os.path.isfile(beside)
+        and os.path.realpath(beside) not in taken
+    ):
+        return Settings(**settings.given() | {"body": beside})
+    return settings
+
+
+def make_job(settings: Settings, track: Track, body: Body, program: Program) -> Job:
+    scene = build_scene(track, body, settings)
+    if program.confinement.level == "process":
+        log.warning("The robot is NOT confined: %s. It can do all that you can.", program.confinement.reason)
+    if not scene.starts_on_line:
+        log.warning("There is no line under the sensors at the start. Check --start, or leave it out.")
+    return Job(scene, program, secrets.randbelow(1_000_000) if settings.seed is None else settings.seed)
+
+
+def result_of(
+    job: Job, track: Track, given: Settings, runs: list[RunResult], sandbox: str, folder: Path | None = None
+) -> Result:
+    used = job.scene.settings.model_dump(mode="json", exclude={*_OF_THE_BATCH, "seed"})
+    used["set"] = {name: job.program.parameters[name] for name in given.set}
+    used["body"] = given.body or DEFAULT_BODY
+    body_sha256 = hashlib.sha256(job.scene.body.model_dump_json().encode()).hexdigest()
+    inputs = {
+        "robot": {
+            "name": job.program.name,
+            "sha256": job.program.sha256,
+            "parameters": dict(job.program.parameters),
+        },
+        "track": {"name": track.name, "sha256": track.sha256},
+        "body": {"name": used["body"], "sha256": body_sha256},
+    }
+    return Result(job.seed, sandbox, runs, used, inputs, _arguments(given, job.seed), given.require, folder)
+
+
+def _arguments(given: Settings, seed: int) -> list[str]:
+    arguments = [given.robot, given.track]
+    for key, value in given.given().items():
+        if key == "set":
+            arguments += [word for name in value for word in ("--set", f"{name}={value[name]}")]
+        elif key not in {"robot", "track", "seed", *_OF_THE_BATCH}:
+            parts = value if isinstance(value, tuple) else [value]
+            words = (str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts)
+            arguments += [option_name(key), ",".join(words) or "none"]
+    return [*arguments, "--seed", str(seed)]

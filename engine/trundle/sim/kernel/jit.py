@@ -1,0 +1,32 @@
+"""The decorators of the kernels."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+from trundle.sim.kernel.cache import kernel_folder
+
+Record = Any
+"""One element of a structured array from `layout`. Its fields are attributes."""
+Array = Any
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+# The kernels allocate nothing, so counting references to their arrays would be all cost.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inline(function: _Function) -> _Function:
+    """For a function that only other kernels call."""
+    return cast(_Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(function: _Function) -> _Function:
+    """For a function that Python calls."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
+    with suppress(RuntimeError):  # with nowhere to write, it is compiled each time
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = users_choice
+    return cast(_Function, compiled)

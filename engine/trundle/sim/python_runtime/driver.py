@@ -1,0 +1,129 @@
+"""Running Python robots in lockstep with the world: one exchange of pins for all runs at each step."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from trundle.sandbox import wire
+from trundle.sandbox.child import Child, ChildDiedError
+from trundle.sim.body import Body
+from trundle.sim.program import DriverDiedError, Fault
+from trundle.sim.results import Outcome
+from trundle.text import one_line, printable
+
+if TYPE_CHECKING:
+    from trundle.sim.world import World
+
+_CALLS_PER_TIMEOUT = 200
+"""On average, a `loop` may take the time-out divided by this."""
+
+
+def load_limit_s(timeout_s: float) -> float:
+    """Importing a large library takes longer than any `loop` should."""
+    return max(timeout_s, 10)
+
+
+def load_runs(
+    child: Child, seeds: list[int], body: Body | None, parameters: Mapping[str, float], timeout_s: float
+) -> None:
+    """Import the robot once for each seed. With no body, it can be looked at but not run."""
+    request = {
+        "seeds": seeds,
+        "parameters": dict(parameters),
+        "pin_count": body.pin_count if body else 0,
+        "pin_names": body.pin_names if body else {},
+        "sensor_count": len(body.sensors.pins) if body else 0,
+    }
+    limit_s = load_limit_s(timeout_s)
+    child.ask(wire.LOAD, json.dumps(request).encode(), limit_s, limit_s * (len(seeds) + 1))
+
+
+def fault_of(death: ChildDiedError, timeout_s: float, *, loading: bool = False) -> Fault:
+    where = f" ({death.stack[0]})" if death.stack else ""
+    traceback = "".join(f"  {frame}\n" for frame in ["Innermost first:", *death.stack][:30]) if where else ""
+    if death.cause == "died":
+        return Fault(Outcome.CRASHED, f"the robot's process {death.how}{where}", traceback)
+    if death.cause == "slow":
+        detail = f"too slow: loop() takes over {1000 * timeout_s / _CALLS_PER_TIMEOUT:g} ms on average{where}"
+    else:
+        detail = f"it hung for {timeout_s:g} s{where}"
+    cure = (
+        "" if loading else ". To let simulated time pass, call self.delay(); to allow longer, raise --timeout"
+    )
+    return Fault(Outcome.TIMEOUT, detail + cure, traceback)
+
+
+class PythonDriver:
+    def __init__(
+        self, child: Child, world: "World", parameters: Mapping[str, float], timeout_s: float
+    ) -> None:
+        self._child, self._world, self._parameters, self._timeout_s = child, world, parameters, timeout_s
+        self._runs = len(world.program_seeds)
+        self.confinement = child.confinement
+        self.faults: dict[int, Fault] = {}
+        self.printed, self.abort, self.close = child.printed, child.abort, child.close
+
+    def begin(self) -> None:
+        with self._blaming(load_limit_s(self._timeout_s)):
+            load_runs(
+                self._child, self._world.program_seeds, self._world.body, self._parameters, self._timeout_s
+            )
+            self._read_notes()
+        with self._blaming(self._timeout_s):
+            for request in (wire.BUILD, wire.SETUP, wire.LOOP):
+                news = self._world.exchange(b"", advance=False)
+                changes = self._child.ask(request, news, self._timeout_s, self._timeout_s * (self._runs + 2))
+                self._world.settle(changes)
+                self._read_notes()
+
+    def advance(self, steps: int) -> None:
+        exchange, ask, notes = self._world.exchange, self._child.ask, self._child.notes
+        limit_s = self._timeout_s
+        allowance_s = limit_s / _CALLS_PER_TIMEOUT * self._runs
+        changes = b""
+        with self._blaming(limit_s):
+            for _ in range(steps):
+                changes = ask(wire.LOOP, exchange(changes, advance=True), limit_s, allowance_s)
+                if notes:
+                    self._read_notes()
+                    if len(self.faults) == self._runs:
+                        break
+            self._world.settle(changes)
+
+    def internal_state(self) -> str:
+        with self._blaming(self._timeout_s):
+            self._child.ask(wire.STATE, b"", self._timeout_s, self._timeout_s / _CALLS_PER_TIMEOUT)
+            match self._child.notes:
+                case [{"state": str(state)}]:
+                    self._child.notes.clear()
+                    return printable(state[:2000])
+            raise self._child.nonsense()
+
+    def _read_notes(self) -> None:
+        for note in self._child.notes:
+            match note:
+                case {"robot": _}:
+                    pass
+                case {"crashed": int(slot), "detail": str(detail), "traceback": str(story)} if (
+                    0 <= slot < self._runs
+                ):
+                    fault = Fault(Outcome.CRASHED, one_line(detail, 1200), printable(story[:10_000]))
+                    if note.get("out_of_memory"):  # the runs share their memory
+                        raise DriverDiedError(slot, fault, certain=False)
+                    self.faults[slot] = fault
+                    self._world.stop(slot)
+                case _:
+                    raise self._child.nonsense()
+        self._child.notes.clear()
+
+    @contextmanager
+    def _blaming(self, limit_s: float) -> Iterator[None]:
+        try:
+            try:
+                yield
+            except ValueError:  # the world refused a change
+                raise self._child.nonsense() from None
+        except ChildDiedError as death:
+            certain = death.slot is not None and death.cause != "slow"
+            raise DriverDiedError(death.slot or 0, fault_of(death, limit_s), certain) from None

@@ -1,0 +1,49 @@
+"""From a ROBOT argument to the robot's bundle."""
+
+import os
+import re
+from pathlib import Path
+
+from trundle import registry
+from trundle.errors import InputError, RobotLoadError
+from trundle.hookspecs import RobotEntry
+from trundle.sandbox import gather, packages, scan
+from trundle.sandbox.bundle import Bundle
+from trundle.text import one_line, suggest
+
+
+def find_bundle(robot: str) -> Bundle:
+    """An installed name, or a file, folder or archive. A path may end in `:ClassName`."""
+    installed = registry.installed().robots
+    if robot in installed:
+        return _installed(installed[robot])
+    choice = None
+    if not os.path.exists(robot) and (match := re.fullmatch(r"(.{2,}):([\w.-]+)", robot)):
+        robot, choice = match.groups()
+    path = Path(robot)
+    suffix = path.suffix.lower()
+    if os.path.isdir(robot):  # Path would read "" as "."
+        return gather.from_folder(path, choice)
+    if suffix == ".py":
+        return gather.from_file(path, choice)
+    if suffix in (".whl", ".zip"):
+        return gather.from_archive(path, choice)
+    if os.path.exists(robot):
+        raise RobotLoadError(
+            f"{robot}: this is no robot. Give a .py file, a folder, a wheel or an installed name."
+        )
+    raise RobotLoadError(f"{robot}: no such robot or file. {suggest(robot, installed, 'installed robots')}")
+
+
+def summary(entry: RobotEntry) -> str:
+    """A line about an installed robot, read from its source."""
+    try:
+        bundle = _installed(entry)
+    except InputError as error:
+        return one_line(f"BROKEN: {error}")
+    return one_line(scan.summary(bundle.files[bundle.entry], bundle.class_name))
+
+
+def _installed(entry: RobotEntry) -> Bundle:
+    assert entry.distribution
+    return packages.installed_robot(entry.name, entry.target, entry.distribution)

@@ -1,0 +1,1 @@
+"""What a result is turned into: a verdict, a picture, tables and a page."""

@@ -1,0 +1,39 @@
+"""How each outcome looks. The colours are Okabe and Ito's, which colour-blind eyes tell apart; so do the marks."""
+
+import math
+
+from trundle.sim.results import Outcome
+
+Colour = tuple[int, int, int]
+
+COLOURS: dict[Outcome, Colour] = {
+    Outcome.OK: (0, 114, 178),
+    Outcome.LOST: (213, 94, 0),
+    Outcome.STALLED: (230, 159, 0),
+    Outcome.WRONG_WAY: (204, 121, 167),
+    Outcome.SHORTCUT: (0, 158, 115),
+    Outcome.CRASHED: (30, 30, 30),
+    Outcome.TIMEOUT: (86, 180, 233),
+}
+
+# Corners, the angle of the first, and the radius of every second one.
+_MARKS = {
+    Outcome.OK: (24, 0, 1.0),
+    Outcome.LOST: (24, 0, 1.0),
+    Outcome.STALLED: (4, 45, 1.0),
+    Outcome.WRONG_WAY: (3, 90, 1.0),
+    Outcome.SHORTCUT: (4, 0, 1.0),
+    Outcome.CRASHED: (10, -90, 0.5),
+    Outcome.TIMEOUT: (3, -90, 1.0),
+}
+
+
+def mark(outcome: Outcome, x: float, y: float, radius: float) -> list[tuple[float, float]]:
+    """The polygon that marks a failure, where y points down."""
+    corners, first, inner = _MARKS[outcome]
+    radius *= 1 if corners > 10 else 1.25  # so that all look about as large
+    angles = (math.radians(first + 360 * index / corners) for index in range(corners))
+    radii = (radius * (inner if index % 2 else 1) for index in range(corners))
+    return [
+        (x + r * math.cos(angle), y + r * math.sin(angle)) for r, angle in zip(radii, angles, strict=True)
+    ]

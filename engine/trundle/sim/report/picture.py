@@ -1,0 +1,95 @@
+"""trajectories.png. Runs are drawn as they arrive, so a batch of any size needs one image's memory."""
+
+import cmath
+import math
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from trundle.sim.report.palette import COLOURS, mark
+from trundle.sim.report.verdict import headline
+from trundle.sim.results import Outcome, Result, RunResult
+from trundle.sim.scene import Scene
+from trundle.sim.track.load import Track
+
+_FINE = 2
+"""It is drawn this many times too large and then reduced, which smooths the edges."""
+_SIDE, _MARGIN, _BAND = 1040 * _FINE, 64 * _FINE, 96 * _FINE
+_TABLE, _INK = (243, 244, 246), (31, 41, 55)
+
+
+class Picture:
+    def __init__(self, track: Track, scene: Scene) -> None:
+        self._settings = scene.settings
+        self._scale = _SIDE / scene.settings.track_size
+        width, height = (max(round(mm * self._scale), 1) for mm in track.extent_mm(scene.settings.track_size))
+        size = max(width + 2 * _MARGIN, 900 * _FINE), height + 2 * _MARGIN
+        self._origin = (size[0] - width) // 2, _MARGIN + height
+        self._image = Image.new("RGB", size, _TABLE)
+        faded = track.preview.point(lambda value: 255 - (255 - value) * 0.25)
+        self._image.paste(
+            faded.resize((width, height), Image.Resampling.BILINEAR), (self._origin[0], _MARGIN)
+        )
+        self._draw = ImageDraw.Draw(self._image, "RGBA")
+        self._opacity = round(255 * min(max(2.2 / math.sqrt(scene.settings.runs), 0.06), 1))
+        self._failures: dict[tuple[int, int], Outcome] = {}
+
+    def add(self, run: RunResult) -> None:
+        if run.path is not None:
+            opacity = self._opacity if run.outcome == Outcome.OK else min(3 * self._opacity, 230)
+            points = run.path * np.array([self._scale, -self._scale]) + self._origin
+            points = points.clip(-20 * _SIDE, 20 * _SIDE)
+            self._draw.line(points.ravel().tolist(), (*COLOURS[run.outcome], opacity), _FINE)
+        if run.failure:
+            x, y = self._place(run.failure.x, run.failure.y)
+            self._failures[round(x), round(y)] = run.outcome
+
+    def finish(self, result: Result) -> Image.Image:
+        self._draw_start()
+        for (x, y), outcome in self._failures.items():
+            self._draw.polygon(mark(outcome, x, y, 8 * _FINE), "white")
+            self._draw.polygon(mark(outcome, x, y, 6 * _FINE), COLOURS[outcome])
+        self._draw_scale()
+        page = Image.new("RGB", (self._image.width, self._image.height + _BAND), "white")
+        page.paste(self._image, (0, _BAND))
+        _draw_legend(ImageDraw.Draw(page), result)
+        return page.reduce(_FINE)
+
+    def _place(self, x: float, y: float) -> tuple[float, float]:
+        """In the image; something beyond it is shown at its edge."""
+        across, down = self._origin[0] + x * self._scale, self._origin[1] - y * self._scale
+        return min(max(across, 0), self._image.width), min(max(down, 0), self._image.height)
+
+    def _draw_start(self) -> None:
+        assert self._settings.start
+        x, y, degrees = self._settings.start
+        middle, turn = complex(*self._place(x, y)), cmath.rect(_FINE, -math.radians(degrees))
+        for size, colour in ((1.35, "white"), (1, _INK)):
+            corners = [middle + corner * turn * size for corner in (13, -9 + 9j, -4, -9 - 9j)]
+            self._draw.polygon([(corner.real, corner.imag) for corner in corners], colour)
+
+    def _draw_scale(self) -> None:
+        wanted = self._settings.track_size / 6
+        decade = 10 ** math.floor(math.log10(wanted))
+        length = max(step * decade for step in (1, 2, 5) if step * decade <= wanted)
+        x, y = self._origin[0], self._image.height - _MARGIN // 2
+        end = x + length * self._scale
+        self._draw.line([x, y - 5 * _FINE, x, y, end, y, end, y - 5 * _FINE], _INK, _FINE)
+        self._draw.text((end + 8 * _FINE, y), f"{length:g} mm", _INK, _font(14), "ls")
+
+
+def _draw_legend(draw: ImageDraw.ImageDraw, result: Result) -> None:
+    summary, x, y = result.summary, 24.0 * _FINE, 70 * _FINE
+    draw.text((x, 38 * _FINE), headline(summary), _INK, _font(24), "ls")
+    for outcome, count in {Outcome.OK: summary.ok, **summary.failures}.items():
+        if outcome == Outcome.OK:
+            draw.line([x, y, x + 14 * _FINE, y], COLOURS[outcome], 3 * _FINE)
+        else:
+            draw.polygon(mark(outcome, x + 7 * _FINE, y, 6 * _FINE), COLOURS[outcome])
+        label = f"{count:,} {outcome.label}"
+        draw.text((x + 21 * _FINE, y), label, _INK, _font(16), "lm")
+        x += draw.textlength(label, _font(16)) + 42 * _FINE
+
+
+def _font(size: int) -> ImageFont.ImageFont | ImageFont.FreeTypeFont:
+    return ImageFont.load_default(size * _FINE)

@@ -1,0 +1,59 @@
+"""Runs and traces as CSV, and a result as JSON. All are written a row at a time."""
+
+import csv
+import json
+import math
+from collections.abc import Iterable
+from typing import IO, Any
+
+from numpy.typing import NDArray
+
+from trundle.sim.results import Result, RunResult
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would take a cell that starts with one of these for a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def write_runs(file: IO[str], runs: Iterable[RunResult]) -> None:
+    file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
+    writer = csv.writer(file)
+    writer.writerow([
+        "run", "outcome", "laps", "best_lap_s", "mean_lap_s", "distance_mm", "longest_blind_ms", "mean_offset_mm",
+        "max_offset_mm", "end_x", "end_y", "end_heading_deg", "failure_t_s", "failure_x", "failure_y", "bad_start",
+        "detail",
+    ])  # fmt: skip
+    for run in runs:
+        laps = run.laps_s
+        writer.writerow([
+            run.run, run.outcome, None if laps is None else len(laps), min(laps or (), default=None),
+            round(sum(laps) / len(laps), 3) if laps else None, run.distance_mm, run.longest_blind_ms,
+            run.mean_offset_mm, run.max_offset_mm, *run.end, *(run.failure or [None] * 3), int(run.bad_start),
+            as_text(run.detail or ""),
+        ])  # fmt: skip
+
+
+def write_json(file: IO[str], result: Result) -> None:
+    """`result.to_dict()`, with a line for each run."""
+    file.write(json.dumps(result.heading(), indent=2).removesuffix("\n}") + ',\n  "runs": [')
+    for index, run in enumerate(result.runs):
+        file.write(f"{',' if index else ''}\n    {json.dumps(run.to_dict())}")
+    file.write("\n  ]\n}\n")
+
+
+class TraceWriter:
+    def __init__(self, file: IO[str], sensors: int) -> None:
+        self._file, self._sensors = file, range(sensors)
+        file.write("t_ms,x,y,heading_deg,sensors,left_us,right_us,offset_mm\n")
+
+    def write(self, rows: NDArray[Any]) -> None:
+        fields = (
+            rows[name].tolist() for name in ("time", "x", "y", "heading", "read_dark", "pulse", "offset")
+        )
+        for time_us, x, y, heading, dark, (left, right), offset in zip(*fields, strict=True):
+            sensors = "".join("10"[dark >> sensor & 1] for sensor in self._sensors)
+            self._file.write(
+                f"{time_us / 1000:.12g},{x:.5f},{y:.5f},{math.degrees(heading):.5f},"
+                f"{sensors},{left:.10g},{right:.10g},{offset:.2f}\n"
+            )

@@ -1,0 +1,108 @@
+"""A result in words, for the terminal, the report and the window alike."""
+
+import shlex
+import subprocess
+import sys
+
+from trundle.sim.results import Outcome, Result, RunResult, Summary
+from trundle.text import count, one_line
+
+Fact = tuple[str, str]
+
+_NO_LAPS = "not measured: the track is not one closed line"
+SANDBOXES = {
+    "kernel": "confined by the kernel",
+    "wasm": "confined by WebAssembly",
+    "process": "NOT confined: it only had its own process",
+    "none": "NOT confined: the sandbox was off",
+}
+
+
+def percent(share: float) -> str:
+    """Never rounded up to all, or down to none."""
+    for digits in range(5):
+        text = f"{100 * share:.{digits}f}"
+        if float(text) not in (0, 100) or share in (0, 1):
+            break
+    return f"{text}%"
+
+
+def headline(summary: Summary) -> str:
+    low, high = map(percent, summary.interval)
+    share = percent(summary.share_ok)
+    return f"{summary.ok:,} of {count(summary.runs, 'run')} ok: {share} (95% interval {low} to {high})"
+
+
+def title(result: Result) -> str:
+    return one_line(f"{result.settings['robot']} on {result.settings['track']}")
+
+
+def outcome_text(run: RunResult) -> str:
+    return f"{run.outcome.label}: {run.detail}" if run.detail else run.outcome.label
+
+
+def failures_text(summary: Summary) -> str:
+    counts = {kind.label: number for kind, number in summary.failures.items()}
+    if summary.bad_starts:
+        counts[Outcome.LOST.label] -= summary.bad_starts
+        counts["put off the line by start noise"] = summary.bad_starts
+    return ", ".join(f"{number:,} {label}" for label, number in counts.items() if number) or "none"
+
+
+def laps_text(result: Result) -> str:
+    laps = result.summary.lap_times
+    if result.runs[0].laps_s is None:
+        return _NO_LAPS
+    if laps is None:
+        return "no ok run finished a lap"
+    return f"median {laps.median_s:.2f} s, best {laps.best_s:.2f} s, worst {laps.worst_s:.2f} s ({count(laps.laps, 'lap')})"
+
+
+def batch_facts(result: Result) -> list[Fact]:
+    summary = result.summary
+    worst = result.runs[summary.worst_run]
+    widest = f"ok, but up to {worst.max_offset_mm:.0f} mm from the line"
+    facts = [
+        ("Laps", laps_text(result)),
+        ("Failures", failures_text(summary)),
+        ("Worst run", f"{worst.run}, {widest if worst.outcome == Outcome.OK else outcome_text(worst)}"),
+        ("Replay it", replay_command(result, worst.run)),
+        *_circumstances(result),
+    ]
+    if not any(run.moved for run in result.runs) and not summary.failures.keys() & {
+        Outcome.CRASHED,
+        Outcome.TIMEOUT,
+    }:
+        facts.insert(0, ("Hint", NOBODY_MOVED))
+    return facts
+
+
+NOBODY_MOVED = (
+    "No robot moved. Does it wait for a button, which nobody presses in a batch, or lack motors_microseconds?"
+)
+
+
+def run_facts(result: Result) -> list[Fact]:
+    run = result.runs[0]
+    x, y, degrees = run.end
+    laps = ", ".join(f"{lap:.2f} s" for lap in (run.laps_s or ())[:12]) or "none finished"
+    if len(run.laps_s or ()) > 12:
+        laps += f", ... ({len(run.laps_s or ()):,} in all)"
+    return [
+        ("Laps", _NO_LAPS if run.laps_s is None else laps),
+        ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
+        ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),
+        ("Longest blind", f"{run.longest_blind_ms:,g} ms"),
+        ("End", f"({x:.1f}, {y:.1f}), heading {degrees:.1f} degrees"),
+        *_circumstances(result),
+    ]
+
+
+def replay_command(result: Result, run: int) -> str:
+    words = ["trundle", "run", *result.replay_arguments, "--run", str(run)]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _circumstances(result: Result) -> list[Fact]:
+    noise = ", ".join(result.settings["noise"]) or "off"
+    return [("Seed", f"{result.seed} (noise: {noise})"), ("Sandbox", SANDBOXES[result.sandbox])]

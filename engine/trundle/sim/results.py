@@ -1,0 +1,195 @@
+"""What runs and batches come to."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trundle import __version__
+from trundle.files import FORMAT
+from trundle.sim.settings import Pose
+
+
+class Outcome(StrEnum):
+    """A run's first failure, if it had one."""
+
+    OK = "ok"
+    LOST = "lost"
+    STALLED = "stalled"
+    WRONG_WAY = "wrong_way"
+    SHORTCUT = "shortcut"
+    CRASHED = "crashed"
+    TIMEOUT = "timeout"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+class Failure(NamedTuple):
+    """When and where the trouble began, which may be some seconds before it counted as a failure."""
+
+    t_s: float
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class RunResult:
+    run: int
+    outcome: Outcome
+    detail: str | None
+    laps_s: tuple[float, ...] | None
+    """None where laps are not measured."""
+    distance_mm: float
+    longest_blind_ms: float
+    end: Pose
+    simulated_s: float = 0.0
+    mean_offset_mm: float = 0.0
+    """From the axle to the middle of the line."""
+    max_offset_mm: float = 0.0
+    failure: Failure | None = None
+    bad_start: bool = False
+    """Start noise put it off the line, and it was lost before it found it."""
+    moved: bool = False
+    traceback: str | None = None
+    output: str = field(default="", compare=False, repr=False)
+    """What the robot printed. Like `path`, a large batch keeps it only for its first runs."""
+    path: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    """The trajectory: (n, 2) points."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "run": self.run,
+            "outcome": self.outcome.value,
+            "detail": self.detail,
+            "laps_s": None if self.laps_s is None else list(self.laps_s),
+            "distance_mm": self.distance_mm,
+            "longest_blind_ms": self.longest_blind_ms,
+            "end": list(self.end),
+            "simulated_s": self.simulated_s,
+            "mean_offset_mm": self.mean_offset_mm,
+            "max_offset_mm": self.max_offset_mm,
+            "failure": self.failure._asdict() if self.failure else None,
+            "bad_start": self.bad_start,
+            "traceback": self.traceback,
+        }
+
+
+class LapTimes(NamedTuple):
+    laps: int
+    best_s: float
+    median_s: float
+    worst_s: float
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% score interval of a share (Wilson, 1927). Unlike the usual one, it holds near 0 and 1."""
+    z = statistics.NormalDist().inv_cdf(0.975)
+    middle = successes + z * z / 2
+    spread = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4)
+    low, high = ((middle + sign * spread) / (trials + z * z) for sign in (-1, 1))
+    return (0.0 if successes == 0 else low), (1.0 if successes == trials else high)
+
+
+@dataclass(frozen=True)
+class Summary:
+    runs: int
+    ok: int
+    share_ok: float
+    interval: tuple[float, float]
+    failures: dict[Outcome, int]
+    bad_starts: int
+    """How many of the lost runs start noise put off the line."""
+    lap_times: LapTimes | None
+    """Of the ok runs."""
+    worst_run: int
+
+    @classmethod
+    def of(cls, runs: Sequence[RunResult]) -> "Summary":
+        outcomes = Counter(run.outcome for run in runs)
+        ok = outcomes[Outcome.OK]
+        laps = clean_laps(runs)
+        low, high = wilson_interval(ok, len(runs))
+        return cls(
+            runs=len(runs),
+            ok=ok,
+            share_ok=ok / len(runs),
+            interval=(round(low, 6), round(high, 6)),
+            failures={kind: outcomes[kind] for kind in Outcome if kind != Outcome.OK and outcomes[kind]},
+            bad_starts=sum(run.bad_start for run in runs),
+            lap_times=LapTimes(len(laps), min(laps), round(statistics.median(laps), 3), max(laps))
+            if laps
+            else None,
+            worst_run=min(runs, key=badness).run,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "runs": self.runs,
+            "ok": self.ok,
+            "share_ok": self.share_ok,
+            "interval": list(self.interval),
+            "failures": {kind.value: count for kind, count in self.failures.items()},
+            "bad_starts": self.bad_starts,
+            "lap_times": self.lap_times._asdict() if self.lap_times else None,
+            "worst_run": self.worst_run,
+        }
+
+
+def clean_laps(runs: Sequence[RunResult]) -> list[float]:
+    return [lap for run in runs if run.outcome == Outcome.OK for lap in run.laps_s or ()]
+
+
+def badness(run: RunResult) -> tuple[int, float]:
+    """Least for the run most worth a look: the earliest failure of the robot's own, or else the widest swing."""
+    if run.failure:
+        return run.bad_start, run.failure.t_s
+    return 2 if run.outcome == Outcome.OK else 3, -run.max_offset_mm
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of a batch, or of a single run."""
+
+    seed: int
+    sandbox: str
+    """The confinement that was in force: kernel, process, wasm or none."""
+    runs: list[RunResult] = field(repr=False)
+    settings: dict[str, Any] = field(repr=False)
+    """All of them, as they were used."""
+    inputs: dict[str, Any] = field(repr=False)
+    """The robot, track and body, each with a hash."""
+    replay_arguments: list[str] = field(repr=False)
+    """What follows `trundle run` to repeat a run, less `--run`."""
+    required: float | None = None
+    """The share of ok runs that was asked for."""
+    folder: Path | None = None
+    """Where its files were written."""
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary.of(self.runs)
+
+    def heading(self) -> dict[str, Any]:
+        """`to_dict` less its runs."""
+        return {
+            "format": FORMAT,
+            "version": __version__,
+            "seed": self.seed,
+            "sandbox": self.sandbox,
+            "inputs": self.inputs,
+            "settings": self.settings,
+            "summary": self.summary.to_dict(),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.heading() | {"runs": [run.to_dict() for run in self.runs]}

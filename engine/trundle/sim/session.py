@@ -1,0 +1,127 @@
+"""A group of runs under way: one world and one driver. `run`, `batch` and the window all use this."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from trundle.sim.job import Job
+from trundle.sim.program import DriverDiedError, Fault
+from trundle.sim.results import Failure, Outcome, RunResult
+from trundle.sim.world import World
+
+OUTPUT_LIMIT = 20_000
+"""Characters of a run's prints that are kept."""
+_OUTCOMES = list(Outcome)
+
+
+class Session:
+    def __init__(
+        self, job: Job, runs: Sequence[int], *, traced: bool = False, output_limit: int = OUTPUT_LIMIT
+    ) -> None:
+        self.job, self.runs = job, runs
+        self.world = World(job.scene, job.seed, runs, traced=traced)
+        self.driver = job.program.start(self.world, output_limit)
+        self.steps = 0
+        self.death: DriverDiedError | None = None
+        """Set if one run took the driver down. Then only that run's result is whole."""
+        self._begun = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.driver.close()
+
+    @property
+    def stopped(self) -> bool:
+        """Whether no program is left running."""
+        return self.death is not None or len(self.driver.faults) == len(self.runs)
+
+    @property
+    def steps_left(self) -> int:
+        return 0 if self.stopped else max(self.job.scene.steps - self.steps, 0)
+
+    def advance(self, steps: int) -> None:
+        """The first call also does time 0."""
+        try:
+            if not self._begun:
+                self._begun = True
+                self.driver.begin()
+            if not self.stopped:
+                self.driver.advance(steps)
+                self.steps += steps
+        except DriverDiedError as death:
+            self.death = death
+
+    def fault(self, slot: int) -> Fault | None:
+        dead = self.death.fault if self.death and self.death.slot == slot else None
+        return self.driver.faults.get(slot, dead)
+
+    def result(self, slot: int) -> RunResult:
+        """The run so far."""
+        scene, state, fault = self.job.scene, self.world.state[slot], self.fault(slot)
+        outcome, failure, detail = _OUTCOMES[state["outcome"]], None, None
+        if outcome != Outcome.OK:
+            failure = _failure(*state["failed"])
+            detail = self._explain(outcome, failure, state)
+            if fault:
+                detail += f"; later, {fault.detail}"
+        elif fault:
+            outcome, failure, detail = (
+                fault.outcome,
+                _failure(state["time"], state["x"], state["y"]),
+                fault.detail,
+            )
+        laps = tuple(_rounded(lap / 1e6, 3) for lap in self.world.laps_us[slot, : state["laps"]])
+        blind_ms = int(state["longest_blind"]) / 1000
+        end = np.array([[state["x"], state["y"]]], np.float32)
+        return RunResult(
+            run=self.runs[slot],
+            outcome=outcome,
+            detail=detail,
+            laps_s=laps if scene.measures_laps else None,
+            distance_mm=_rounded(state["distance"], 3),
+            longest_blind_ms=int(blind_ms) if blind_ms.is_integer() else blind_ms,
+            end=(
+                _rounded(state["x"], 4),
+                _rounded(state["y"], 4),
+                _rounded(math.degrees(state["heading"]), 4),
+            ),
+            simulated_s=int(state["time"]) / 1e6,
+            mean_offset_mm=_rounded(state["offset_sum"] / max(state["time"], 1), 2),
+            max_offset_mm=_rounded(state["largest_offset"], 2),
+            failure=failure,
+            bad_start=self._bad_start(outcome, state),
+            moved=bool(state["moved"]),
+            traceback=(fault.traceback or None) if fault else None,
+            output=self.driver.printed(slot),
+            path=np.concatenate([self.world.paths[slot, : state["path_points"]], end]),
+        )
+
+    def _bad_start(self, outcome: Outcome, state: Any) -> bool:
+        scene = self.job.scene
+        displaced = "position" in scene.settings.noise and scene.starts_centred
+        return bool(outcome == Outcome.LOST and displaced and not state["centred"])
+
+    def _explain(self, outcome: Outcome, failure: Failure, state: Any) -> str:
+        settings = self.job.scene.settings
+        spot = f"{failure.t_s:.1f} s at ({failure.x:.0f}, {failure.y:.0f})"
+        text = {
+            Outcome.LOST: f"no line under the sensors for {settings.lost_after:g} s, from {spot}",
+            Outcome.STALLED: f"no progress for {settings.stalled_after:g} s, from {spot}",
+            Outcome.WRONG_WAY: f"followed the line backwards, from {spot}",
+            Outcome.SHORTCUT: f"jumped to another part of the loop, after {spot}",
+        }[outcome]
+        if not state["moved"]:
+            return f"{text}; its motors were never told to turn"
+        return f"{text}; start noise put it off the line" if self._bad_start(outcome, state) else text
+
+
+def _rounded(value: float, digits: int) -> float:
+    return round(float(value), digits) + 0.0  # adding makes -0.0 plain 0.0
+
+
+def _failure(time_us: float, x: float, y: float) -> Failure:
+    return Failure(_rounded(time_us / 1e6, 3), _rounded(x, 1), _rounded(y, 1))

@@ -1,0 +1,128 @@
+"""Every setting of a simulation. Options, settings files and Python keywords share these names."""
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from trundle.errors import InputError
+from trundle.files import read_own_toml
+from trundle.sim.validation import Model, Number, Whole, validate
+
+NOISES = ("interval", "position", "sensors", "motors")
+MAX_RUNS = 1_000_000
+MAX_STEPS = 20_000_000
+
+Name = Annotated[
+    str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)
+]
+Pose = tuple[float, float, float]
+"""x and y in mm, and the heading in degrees."""
+
+
+class TrackSettings(Model):
+    """What a track's file may say too. A setting that is None is left to the track or the body."""
+
+    track_size: Number = Field(800, ge=10, le=100_000)
+    start: Pose | None = None
+    size: Number | None = Field(None, gt=0, le=1000)
+    sensor_distance: Number | None = Field(None, gt=0, le=10_000)
+    speed: Number | None = Field(None, gt=0, le=1000)
+    duration: Number = Field(60, gt=0, le=86_400)
+    dt: Number | None = Field(None, ge=0.05, le=1000)
+    lost_after: Number = Field(2, gt=0, le=1_000_000)
+    stalled_after: Number = Field(5, gt=0, le=1_000_000)
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _read_pose(cls, value: Any) -> Pose | None:
+        if value is None:
+            return None
+        try:
+            x, y, heading = map(
+                float, re.split(r"\s*[,;]\s*|\s+", value.strip(" []()")) if isinstance(value, str) else value
+            )
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError("must be three numbers: X,Y,DEGREES") from None
+        if not all(abs(number) <= 1e6 for number in (x, y, heading)):
+            raise ValueError("must be three finite numbers, none beyond a million")
+        return x, y, heading
+
+
+class Settings(TrackSettings):
+    robot: Name = "three-way"
+    track: Name = "oval"
+    body: Name | None = None
+    set: dict[str, Any] = Field(default_factory=dict)
+    sandbox: Literal["auto", "require", "off"] = "auto"
+    timeout: Number = Field(1.5, ge=0.1, le=3600)
+
+    noise: tuple[str, ...] = NOISES
+    noise_interval: Number | None = Field(None, ge=0, le=1000)
+    noise_position: Number = Field(10, ge=0, le=10_000)
+    noise_heading: Number = Field(math.degrees(0.25), ge=0, le=180)
+    noise_sensors: Number = Field(0.00001, ge=0, le=1)
+    noise_motors: Whole = Field(20, ge=0, le=10_000)
+    point_spacing: Number = Field(100, gt=0, le=86_400_000)
+
+    seed: Whole | None = Field(None, ge=0, le=2**53)
+    runs: Whole = Field(50, gt=0, le=MAX_RUNS)
+    run: Whole | None = Field(None, ge=0, le=MAX_RUNS - 1)
+    workers: Whole | None = Field(None, gt=0, le=256)
+    require: Number | None = Field(None, ge=0, le=1)
+
+    @field_validator("noise", mode="before")
+    @classmethod
+    def _read_noises(cls, value: Any) -> tuple[str, ...]:
+        if isinstance(value, bool):
+            value = "all" if value else "none"
+        words = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+        if isinstance(words, list | tuple | set | frozenset):
+            names = {str(word).lower() for word in words}
+            if names <= {*NOISES, "all"} or names == {"none"}:
+                return tuple(name for name in NOISES if names & {name, "all"})
+        raise ValueError(f"must be all, none, or some of {','.join(NOISES)}")
+
+    def given(self) -> dict[str, Any]:
+        """The settings that were given, as against left to their defaults."""
+        return {key: getattr(self, key) for key in type(self).model_fields if key in self.model_fields_set}
+
+
+def option_name(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | None = None) -> Settings:
+    """Options laid over a settings file. An option that is None was not given."""
+    given = {key: value for key, value in options.items() if value is not None}
+    chosen = validate(Settings, given, option_name).given()
+    saved = _read_file(Path(file)) if file is not None else {}
+    if "set" in saved and "set" in chosen:
+        chosen["set"] = saved["set"] | chosen["set"]
+    return Settings(**(saved | chosen))
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    saved = validate(Settings, read_own_toml(path), lambda key: f"{path}: {key}").given()
+    for key in saved.keys() & {
+        "robot",
+        "track",
+        "body",
+    }:  # a path is relative to the file; a name stays a name
+        value = saved[key]
+        if ":" not in value.partition("/")[0] and ("." in value or "/" in value or "\\" in value):
+            saved[key] = os.path.join(path.parent, value.replace("\\", "/"))  # keeps "./"
+    return saved
+
+
+def for_single_run(given: Settings) -> Settings:
+    """One run has no noise, unless it is asked for or the run is a batch's."""
+    if given.run is not None and given.seed is None:
+        raise InputError("--run replays a run of a batch, so it needs that batch's --seed too.")
+    if given.run is None and "noise" not in given.model_fields_set:
+        return Settings(**given.given(), noise=())
+    return given

@@ -1,0 +1,52 @@
+"""The middle of a track's line, in the image's pixels. Finding it is slow, so it is kept on disk."""
+
+import hashlib
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trundle.errors import InputError
+from trundle.files import cache_folder, replacing
+
+Points = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Centreline:
+    points: Points
+    """(n, 2): the strokes of the line one after another, each in even steps."""
+    tangents: Points
+    """(n, 2), of length 1."""
+    strokes: NDArray[np.int64]
+    """Where each stroke begins in `points`, and then n."""
+    clearance: NDArray[np.float64]
+    """(n,): how far it is from each point to another part of the line, or to anything else dark."""
+    nearest: NDArray[np.int32]
+    """For each cell of a grid over the image, the index of the nearest point."""
+    cell: int
+    """The side of those cells."""
+    width: float
+    length: float
+    closed: bool
+    """Whether it is one closed line. If so, it is one stroke, and runs anticlockwise on the whole."""
+
+
+def centreline_of(floor: NDArray[np.uint8], image_sha256: str) -> Centreline:
+    method = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    key = hashlib.sha256(image_sha256.encode() + method).hexdigest()[:32]
+    path = cache_folder() / "centrelines" / f"{key}.npz"
+    unusable = (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
+    with suppress(*unusable), path.open("rb") as file, np.load(file) as saved:
+        return Centreline(**{name: array if array.ndim else array.item() for name, array in saved.items()})
+
+    from trundle.sim.track.tracing import trace  # imports scipy and scikit-image
+
+    line = trace(floor)
+    with suppress(InputError), replacing(path, binary=True) as file:
+        np.savez_compressed(file, **vars(line))
+    return line

@@ -1,0 +1,146 @@
+"""A one-pixel skeleton as a graph, and the closed line in it, if there is one."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixel = tuple[int, int]
+Path = list[Pixel]
+"""An edge of the graph: its pixels in order, from one junction or loose end to another."""
+
+_SPUR_WIDTHS = 4
+"""A dead end up to this many line widths long is a corner's tip or a start mark, not a branch."""
+_BRIDGE_WIDTHS = 6
+"""Lines that cross at a shallow angle thin to two forks, up to this many widths apart."""
+_STRAIGHT_ON = math.cos(math.radians(50))
+
+
+def paths_of(skeleton: NDArray[np.bool_]) -> list[Path]:
+    rows, columns = np.nonzero(skeleton)
+    pixels = set(zip(columns.tolist(), rows.tolist(), strict=True))
+    neighbours = {pixel: _neighbours(pixel, pixels) for pixel in sorted(pixels)}
+    paths = []
+    walked: set[tuple[Pixel, Pixel]] = set()
+    # Junctions and ends first. What is left after them is rings.
+    for start in sorted(neighbours, key=lambda pixel: len(neighbours[pixel]) == 2):
+        for second in neighbours[start]:
+            if (start, second) not in walked:
+                path = [start, second]
+                while len(ways := neighbours[path[-1]]) == 2 and path[-1] != start:
+                    path.append(ways[ways[0] == path[-2]])
+                walked.update(pairwise(path), pairwise(path[::-1]))
+                paths.append(path)
+    return paths
+
+
+def _neighbours(pixel: Pixel, pixels: set[Pixel]) -> list[Pixel]:
+    """A diagonal counts only where no two straight steps lead there, so that a corner is no junction."""
+    x, y = pixel
+    found = [near for near in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)) if near in pixels]
+    for across, up in ((x - 1, y - 1), (x - 1, y + 1), (x + 1, y - 1), (x + 1, y + 1)):
+        if (across, up) in pixels and (across, y) not in pixels and (x, up) not in pixels:
+            found.append((across, up))
+    return found
+
+
+def without_spurs(paths: list[Path], width: float) -> list[Path]:
+    while True:
+        ends = _ends(paths)
+        kept = []
+        for path in paths:
+            fewer, more = sorted((len(ends[path[0]]), len(ends[path[-1]])))
+            is_spur = fewer == 1 and more > 2 and len(path) <= _SPUR_WIDTHS * width
+            is_knot = path[0] == path[-1] and len(path) <= 8
+            if not is_spur and not is_knot:
+                kept.append(path)
+        if len(kept) in (0, len(paths)):
+            return paths
+        paths = _joined(kept)
+
+
+def _ends(paths: list[Path]) -> dict[Pixel, list[tuple[int, bool]]]:
+    """For each node, the paths that meet there, and whether each does so with its beginning."""
+    ends = defaultdict(list)
+    for index, path in enumerate(paths):
+        ends[path[0]].append((index, True))
+        ends[path[-1]].append((index, False))
+    return ends
+
+
+def _joined(paths: list[Path]) -> list[Path]:
+    """The paths, with every two that meet at no junction made one."""
+    onward = {}
+    for meeting in _ends(paths).values():
+        if len(meeting) == 2:
+            onward[meeting[0]], onward[meeting[1]] = meeting[1], meeting[0]
+    return _chains(paths, onward)
+
+
+def _chains(paths: list[Path], onward: dict[tuple[int, bool], tuple[int, bool]]) -> list[Path]:
+    """Follow the paths, going on from each end to the one that `onward` pairs it with."""
+    chains = []
+    used = set()
+    ends = [(index, at_beginning) for index in range(len(paths)) for at_beginning in (True, False)]
+    for first in sorted(ends, key=onward.__contains__):
+        chain: Path = []
+        end: tuple[int, bool] | None = first
+        while end and end[0] not in used:
+            index, at_beginning = end
+            used.add(index)
+            chain += paths[index] if at_beginning else paths[index][::-1]
+            end = onward.get((index, not at_beginning))
+        if chain:
+            chains.append(chain)
+    return chains
+
+
+def closed_line(paths: list[Path], width: float) -> Path | None:
+    """All the paths as one loop that goes straight over every crossing, or None if they are no such thing."""
+    paths, junctions = _merge_forks(paths, width)
+    onward = {}
+    for meeting in junctions:
+        headings = {end: _heading(paths[end[0]] if end[1] else paths[end[0]][::-1], width) for end in meeting}
+        while headings:
+            end, heading = headings.popitem()
+            opposite = min(headings, key=lambda other: float(heading @ headings[other]), default=None)
+            if opposite is None or (len(meeting) > 2 and -heading @ headings[opposite] < _STRAIGHT_ON):
+                return None
+            del headings[opposite]
+            onward[end], onward[opposite] = opposite, end
+    chains = _chains(paths, onward)
+    return chains[0] + chains[0][:1] if len(chains) == 1 else None
+
+
+def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list[tuple[int, bool]]]]:
+    """The paths less the bridges inside crossings, and the ends that meet at each node that is left."""
+    ways = {node: len(meeting) for node, meeting in _ends(paths).items()}
+    merged_into: dict[Pixel, Pixel] = {}
+
+    def node_of(pixel: Pixel) -> Pixel:
+        while pixel in merged_into:
+            pixel = merged_into[pixel]
+        return pixel
+
+    kept = []
+    for path in sorted(paths, key=len):
+        first, last = node_of(path[0]), node_of(path[-1])
+        forks = ways[first] % 2 == ways[last] % 2 == 1 and len(path) <= _BRIDGE_WIDTHS * width
+        if first != last and min(ways[first], ways[last]) > 2 and (forks or len(path) <= width):
+            merged_into[first] = last
+            ways[last] += ways[first] - 2
+        elif first != last or len(path) > 2 * width:
+            kept.append(path)
+    junctions = defaultdict(list)
+    for pixel, meeting in _ends(kept).items():
+        junctions[node_of(pixel)] += meeting
+    return kept, list(junctions.values())
+
+
+def _heading(path: Path, width: float) -> NDArray[np.float64]:
+    """The direction in which a path leaves its first node, taken past the bend that thinning puts there."""
+    far = min(round(3 * width) + 2, len(path) // 2)
+    step = np.subtract(path[far], path[far // 3], dtype=np.float64)
+    return step / (np.hypot(*step) or 1)  # type: ignore[no-any-return]

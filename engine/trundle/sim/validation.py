@@ -1,0 +1,72 @@
+"""Checking what users type, with messages that name the place and the cure."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from trundle.errors import InputError
+from trundle.text import one_line, suggest
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_not_a_switch)]
+Whole = Annotated[int, BeforeValidator(_not_a_switch)]
+_M = TypeVar("_M", bound=Model)
+
+_WORDING = {
+    "greater_than": "must be more than {gt:,.15g}",
+    "greater_than_equal": "must be at least {ge:,.15g}",
+    "less_than_equal": "must be at most {le:,.15g}",
+    "finite_number": "must be a finite number",
+    "float_parsing": "must be a number",
+    "float_type": "must be a number",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "int_type": "must be a whole number",
+    "string_type": "must be text in quotes",
+    "literal_error": "must be {expected}",
+    "value_error": "{error}",
+}
+
+
+def validate(model: type[_M], data: Mapping[str, Any], place: Callable[[str], str]) -> _M:
+    """`place` says where a key was given: in which file, or as which option."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        # A mistyped key also makes the right one go missing; the first is the one to tell.
+        problem = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+        key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+        raise InputError(one_line(f"{place(key)} {_complaint(model, problem)}", 1000)) from None
+
+
+def _complaint(model: type[BaseModel], problem: ErrorDetails) -> str:
+    kind, value = problem["type"], problem["input"]
+    if kind == "extra_forbidden":
+        *parents, key = map(str, problem["loc"])
+        for parent in parents:
+            model = model.model_fields[parent].annotation  # type: ignore[assignment]
+        return f"is not a known key. {suggest(key, model.model_fields, 'keys')}"
+    if kind == "missing":
+        return "is missing."
+    if kind in _WORDING:
+        rule = _WORDING[kind].format(**problem.get("ctx", {}))
+    else:
+        rule = problem["msg"].replace("Input should", "must")
+    if not problem["loc"]:
+        return f"{rule}."
+    comma = kind == "float_parsing" and re.fullmatch(r"\s*-?\d+,\d+\s*", str(value))
+    shown = value if isinstance(value, str) and value.strip() else repr(value)
+    return f"{rule}, not {shown:.80}.{' Write a decimal point, not a comma.' if comma else ''}"

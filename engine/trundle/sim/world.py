@@ -1,0 +1,88 @@
+"""The world of a group of runs: what a runtime drives, and all that it can touch."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trundle.robot import signals
+from trundle.sim.kernel import layout, step
+from trundle.sim.scene import Scene
+
+TRACE_STEPS = 1000
+"""A traced world keeps this many steps. Read them before they are written over."""
+
+
+def _key(seed: int, run: int, purpose: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{seed} {run} {purpose}".encode(), digest_size=8).digest())
+
+
+class World:
+    """Each run has a slot. A runtime passes on its program's changes, and gets back the news for it.
+
+    Changes are `wire.CHANGE` records. News is an int64 clock in µs for each slot, then `wire.LEVEL`
+    records; it is valid until the next call.
+    """
+
+    def __init__(self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False) -> None:
+        self.body = scene.body
+        self.program_seeds = [_key(seed, run, "program") for run in runs]
+        """For each slot, a seed for the program's own random numbers. It tells nothing of the noise."""
+        self.state = np.zeros(len(runs), layout.RUN)
+        self.state["key"] = [_key(seed, run, "noise") for run in runs]
+        self.state["running"] = True
+        self.state["first_sensor_pin"] = self.state["read_dark"] = -1
+        self.state["level"] = self.state["told"] = signals.FLOATING
+        self.laps_us = np.zeros((len(runs), max_laps(scene)))
+        self.paths = np.zeros((len(runs), scene.path_points, 2), np.float32)
+        self._trace = np.zeros((TRACE_STEPS + 1) * traced, layout.TRACE)
+        self._traced_to = 0
+
+        self._clock_bytes = 8 * len(runs)
+        news = np.zeros(self._clock_bytes + 12 * len(runs) * signals.MAX_PINS, np.uint8)
+        self._news = news.data
+        self._levels = news[self._clock_bytes :].view(np.int32).reshape(-1, 3)
+        self._arrays = (
+            scene.model, _writable(scene.floor), _writable(scene.nearest), scene.line,
+            self.state, self.laps_us, self.paths, self._trace, news[: self._clock_bytes].view(np.int64),
+        )  # fmt: skip
+        step.exchange(step.PLACE, np.frombuffer(b""), *self._arrays, self._levels[:0])
+
+    def exchange(self, changes: bytes, *, advance: bool) -> memoryview:
+        """Take in changes and, if asked, do one step. Raises ValueError for a change that cannot be."""
+        count = step.exchange(
+            step.STEP if advance else step.STAND, np.frombuffer(changes), *self._arrays, self._levels
+        )
+        if count == step.NONSENSE:
+            raise ValueError("a change is out of range")
+        return self._news[: self._clock_bytes + 12 * count]
+
+    def settle(self, changes: bytes) -> None:
+        """Take in changes, and keep the news for the next exchange."""
+        if (
+            step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0])
+            == step.NONSENSE
+        ):
+            raise ValueError("a change is out of range")
+
+    def stop(self, slot: int) -> None:
+        """A run whose program has crashed stays where it is."""
+        self.state["running"][slot] = False
+
+    def new_trace_rows(self) -> NDArray[Any]:
+        """The first run's `layout.TRACE` rows since the last call."""
+        self.settle(b"")
+        first, self._traced_to = self._traced_to, int(self.state["step"][0]) + 1
+        return self._trace[np.arange(first, self._traced_to) % len(self._trace)]
+
+
+def max_laps(scene: Scene) -> int:
+    """Room for a lap every quarter of a second."""
+    return 16 + int(4 * scene.settings.duration)
+
+
+def _writable(array: NDArray[Any]) -> NDArray[Any]:
+    """numba would compile everything again for an array that is read-only."""
+    return array if array.flags.writeable else array.copy()
