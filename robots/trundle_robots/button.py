@@ -18,7 +18,7 @@ class Button(ThreeWay):
         pressed = not self.digital_read(BUTTON)  # a pull-up reads high until it is pressed
         if pressed and not self.was_pressed:
             self.driving = not self.driving
-            speed = self.cruise if self.driving else 0
+            speed = self.fast if self.driving else 0
             self.drive(speed, speed)
             print(f"{'started' if self.driving else 'stopped'} at {self.millis() / 1000:.1f} s")
         self.was_pressed = pressed

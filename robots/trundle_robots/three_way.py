@@ -14,16 +14,17 @@ class ThreeWay(RobotBase):
 
     def setup(self) -> None:
         self.left, self.right = Servo(), Servo()
-        self.drive(self.cruise, self.cruise)
+        self.fast, self.slow = self.cruise, self.cruise - self.turn
+        self.drive(self.fast, self.fast)
 
     def loop(self) -> None:
         # A sensor reads False over the line. With none over it, the last command stands.
         if not self.digital_read(CENTRE):
-            self.drive(self.cruise, self.cruise)
+            self.drive(self.fast, self.fast)
         elif not self.digital_read(INNER_LEFT):
-            self.drive(self.cruise - self.turn, self.cruise)
+            self.drive(self.slow, self.fast)
         elif not self.digital_read(INNER_RIGHT):
-            self.drive(self.cruise, self.cruise - self.turn)
+            self.drive(self.fast, self.slow)
 
     def drive(self, left: int, right: int) -> None:
         self.left.write_microseconds(1500 + left)

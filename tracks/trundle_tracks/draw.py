@@ -32,12 +32,13 @@ def rounded(*corners: tuple[float, float, float]) -> list[complex]:
     return points
 
 
+def _dent(angle: float) -> float:
+    return 125 * math.cos(angle) ** 2 * (1 + 0.6 * math.sin(angle))
+
+
 SHAPES: dict[str, tuple[int, list[complex]]] = {  # each with its image's height
     "oval": (520, rounded((90, 90, 170), (710, 90, 170), (710, 430, 170), (90, 430, 170))),
-    "bean": (
-        580,
-        curve(lambda t: complex(400 + 310 * math.cos(t), 225 + 130 * math.sin(t) + 205 * math.cos(t) ** 2 * (1 + 0.7 * math.sin(t)))),
-    ),
+    "bean": (540, curve(lambda t: complex(400 + 310 * math.cos(t), 215 + 140 * math.sin(t) + _dent(t)))),
     "eight": (480, curve(lambda t: complex(400 + 320 * math.cos(t), 240 + 160 * math.sin(2 * t)))),
     "circuit": (
         600,
@@ -62,7 +63,7 @@ SHAPES: dict[str, tuple[int, list[complex]]] = {  # each with its image's height
     ),
     "star": (
         760,
-        [400 + 350j + cmath.rect(170 if tip % 2 else 335, math.tau * (tip / 10 + 0.25)) for tip in range(10)],
+        [400 + 350j + cmath.rect(200 if tip % 2 else 335, math.tau * (tip / 10 + 0.25)) for tip in range(10)],
     ),
 }  # fmt: skip
 

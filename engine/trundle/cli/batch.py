@@ -13,9 +13,7 @@ from trundle.cli.terminal import print_rows, progress_bar, say
 @click.option("--runs", metavar="N", help="How many.  [50]")
 @click.option("--workers", metavar="N", help="Processes to share the runs.  [as many as pay off]")
 @click.option("--require", metavar="SHARE", help="Exit with 1 if fewer runs are ok than this, such as 0.95.")
-@click.option(
-    "--out", metavar="DIR", help="For the picture, tables and report.  [a new one; none with --json]"
-)
+@click.option("--out", metavar="DIR", help="For the picture, tables and report.  [a new one; none with --json]")
 @json_option
 @simulation_options
 def batch(out: str | None, as_json: bool, **options: Any) -> int:
@@ -28,9 +26,7 @@ def batch(out: str | None, as_json: bool, **options: Any) -> int:
     from trundle.sim.report import folder, tables, verdict
 
     with progress_bar(wanted=options["sandbox"] != "off") as progress:
-        result = api.batch(
-            out=out or (None if as_json else folder.new_folder()), progress=progress, **options
-        )
+        result = api.batch(out=out or (None if as_json else folder.new_folder()), progress=progress, **options)
     summary = result.summary
     if as_json:
         tables.write_json(sys.stdout, result)

@@ -30,9 +30,7 @@ def robots(as_json: bool) -> None:
 def tracks(as_json: bool) -> None:
     """List the installed tracks."""
     entries = registry.installed().tracks.values()
-    _show(
-        "tracks", [{"name": entry.name, "description": str(entry.description)} for entry in entries], as_json
-    )
+    _show("tracks", [{"name": entry.name, "description": str(entry.description)} for entry in entries], as_json)
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The `trundle` group. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -64,4 +65,5 @@ def main() -> NoReturn:
         code = 130
     with suppress(BrokenPipeError):
         sys.stdout.flush()
+    gc.freeze()  # or Python would spend a tenth of a second tidying up numba
     sys.exit(code if isinstance(code, int) else 0)

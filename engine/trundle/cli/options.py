@@ -41,9 +41,7 @@ def simulation_options(command: _Command) -> _Command:
     for name, metavar, text in reversed(_OPTIONS):
         command = click.option(name, metavar=metavar, help=text)(command)
     for decorate in (
-        click.option(
-            "--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."
-        ),
+        click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."),
         click.argument("track", required=False),
         click.argument("robot", required=False),
     ):

@@ -38,9 +38,7 @@ def progress_bar(*, wanted: bool = True) -> Iterator[Callable[[float, int], None
     from rich.console import Console
 
     columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn()
-    bar = progress.Progress(
-        "Running", *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    )
+    bar = progress.Progress("Running", *columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     with ExitStack() as stack:
 
         def report(done: float, total: int) -> None:

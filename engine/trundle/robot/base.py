@@ -15,8 +15,8 @@ class RobotBase:
     # These three may each be a class attribute, an instance attribute or a property.
     first_sensor_pin: Any = None
     """The pin of the leftmost sensor; the others follow it. None leaves them where the body has them."""
-    motors_microseconds: Any = None
-    """The (left, right) servo pulses. None leaves the wheels to the body's motor pins."""
+    motors_microseconds: Any = (None, None)
+    """The (left, right) servo pulses. Left unset, the wheels follow the body's motor pins."""
     internal_state: Any = ""
     """Text to show beside the robot."""
 

@@ -1,6 +1,6 @@
 """One run's pins and clock, as a Python robot sees them."""
 
-from collections.abc import Callable, Mapping, MutableSequence
+from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
 from enum import IntEnum
 from typing import NoReturn
 
@@ -49,8 +49,9 @@ class Board:
         self._numbers: dict[Pin, int] = {pin: pin for pin in range(pin_count)}
         self._numbers.update(names.items())
         self._names = {pin: name for name, pin in names.items()}
-        self._levels = [signals.FLOATING] * pin_count
-        self._modes: dict[int, int] = {}  # of the pins that the robot has set up
+        self.readable_as = [self._every_name(pin) for pin in range(pin_count)]  # empty for an output
+        self.levels = [signals.FLOATING] * pin_count
+        self.modes: dict[int, int] = {}  # of the pins that the robot has set up
         self._written: dict[Pin, bool] = {}  # of the pins that are plain outputs
         self.inputs = _Inputs.fromkeys(self._numbers, False)
         self.inputs.board = self  # type: ignore[attr-defined]
@@ -61,27 +62,14 @@ class Board:
         except (KeyError, TypeError):
             names = list(self._names.values())
             raise PinError(
-                f"there is no pin {pin!r}: the pins are 0 to {self._pin_count - 1}, "
-                f"and {names[0]!r} to {names[-1]!r}"
+                f"there is no pin {pin!r}: the pins are 0 to {self._pin_count - 1}, and {names[0]!r} to {names[-1]!r}"
             ) from None
-
-    def sense(self, pin: int, level: int) -> None:
-        """Take a new level from the world."""
-        self._levels[pin] = level
-        if pin in self.inputs:
-            if level == signals.FLOATING:
-                high = self._modes.get(pin) == signals.INPUT_PULLUP
-            else:
-                high = level >= signals.HIGH_FROM
-            self.inputs[pin] = high
-            if pin in self._names:
-                self.inputs[self._names[pin]] = high
 
     def set_mode(self, pin: Pin, mode: PinMode) -> None:
         number = self.number(pin)
         if not isinstance(mode, PinMode):
             raise PinError(f"{mode!r} is not a pin mode: use PinMode.INPUT, .OUTPUT or .INPUT_PULLUP")
-        if self._modes.get(number) != mode:
+        if self.modes.get(number) != mode:
             self.drive(number, int(mode), 0)
 
     def write(self, pin: Pin, high: bool) -> None:
@@ -98,31 +86,48 @@ class Board:
         if number not in self._names:
             raise PinError(f"pin {pin} is not an analog input: those are {', '.join(self._names.values())}")
         high = self.inputs[number]
-        return signals.HIGH * high if self._levels[number] == signals.FLOATING else self._levels[number]
+        return signals.HIGH * high if self.levels[number] == signals.FLOATING else self.levels[number]
 
     def claim(self, pin: Pin) -> int:
         """The number of a pin for PWM or a servo. As on an Arduino, these need no `pin_mode`."""
         number = self.number(pin)
-        if number in self.inputs and (number in self._modes or self._levels[number] != signals.FLOATING):
+        if number in self.inputs and (number in self.modes or self.levels[number] != signals.FLOATING):
             raise PinError(f"pin {pin} is an input, so it cannot be written")
         return number
 
     def drive(self, number: int, kind: int, value: int) -> None:
         """Set what a pin is and what it puts out."""
-        self._modes[number] = kind
         self._changes[self.slot << 8 | number] = (self.slot, kind, number, value)
-        for pin in (number, self._names.get(number, number)):
+        if self.modes.get(number) == kind and kind != signals.OUTPUT:
+            return
+        self.modes[number] = kind
+        names = self._every_name(number)
+        for pin in names:
             self.inputs.pop(pin, None)
             self._written.pop(pin, None)
             if kind == signals.OUTPUT:
                 self._written[pin] = bool(value)
-        if kind in (signals.INPUT, signals.INPUT_PULLUP):
-            self.inputs[number] = False
-            self.sense(number, self._levels[number])
+        self.readable_as[number] = names if kind in (signals.INPUT, signals.INPUT_PULLUP) else ()
+        sense([self], [(0, number, self.levels[number])])
 
-    def announce(self, kind: int, a: float, b: float) -> None:
-        """Tell the world of a change that concerns no single pin."""
-        self._changes[self.slot << 8 | signals.MAX_PINS + kind] = (self.slot, kind, a, b)
+    def _every_name(self, number: int) -> tuple[Pin, ...]:
+        return (number, self._names[number]) if number in self._names else (number,)
+
+    def move_sensors(self, first_pin: Pin) -> None:
+        change = self.slot, signals.SENSORS_AT, self.number(first_pin), 0
+        self._changes[self.slot << 8 | signals.MAX_PINS] = change
+
+
+def sense(boards: Sequence[Board], news: Iterable[tuple[int, int, int]]) -> None:
+    """Take new levels from the world, each as (index of the board, pin, level)."""
+    for index, pin, level in news:
+        board = boards[index]
+        board.levels[pin] = level
+        for name in board.readable_as[pin]:
+            if level == signals.FLOATING:
+                board.inputs[name] = board.modes.get(pin) == signals.INPUT_PULLUP
+            else:
+                board.inputs[name] = level >= signals.HIGH_FROM
 
 
 def _loose_board() -> Board:
@@ -146,4 +151,4 @@ def whole_number(value: float, what: str) -> int:
             return int(value)
     except TypeError:
         raise TypeError(f"{what} must be a number, not {value!r}") from None
-    raise ValueError(f"{what} must be a finite number that fits in 32 bits, not {value!r}")
+    raise ValueError(f"{what} must be a finite number no larger than a billion, not {value!r}")

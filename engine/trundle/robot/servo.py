@@ -12,20 +12,19 @@ class Servo:
     def __init__(self) -> None:
         self.microseconds = signals.SERVO_STOP_US
         """The last pulse width written."""
-        self._wire: tuple[Board, int] | None = None
+        self._board: Board | None = None
+        self._pin = 0
 
     def attach(self, pin: Pin) -> None:
         """Send the pulses out on a pin. A robot that has `motors_microseconds` need not."""
-        attached_to = board.current()
-        self._wire = attached_to, attached_to.claim(pin)
-        self._send()
+        self._pin = board.current().claim(pin)
+        self._board = board.current()
+        self._board.drive(self._pin, signals.SERVO, self.microseconds)
 
     def write_microseconds(self, value: float) -> None:
         if value != self.microseconds:
-            self.microseconds = whole_number(value, "a servo's pulse")
-            self._send()
-
-    def _send(self) -> None:
-        if self._wire:
-            attached_to, number = self._wire
-            attached_to.drive(number, signals.SERVO, self.microseconds)
+            if type(value) is not int or value < 0 or value > 10_000:  # the usual kind needs no closer look
+                value = whole_number(value, "a servo's pulse")
+            self.microseconds = value
+            if self._board:
+                self._board.drive(self._pin, signals.SERVO, self.microseconds)

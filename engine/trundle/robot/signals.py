@@ -19,5 +19,5 @@ WHEELS = 5  # a, b: pulses in µs that drive the wheels with no pins involved
 SENSORS_AT = 6  # a: the pin of the leftmost sensor; the others follow it
 
 SERVO_STOP_US = 1500
-MAX_VALUE = 2**31
+MAX_VALUE = 1_000_000_000
 """No value in a change is further from zero than this."""

@@ -52,7 +52,7 @@ class Child:
             (marker := folder / "marker").write_bytes(_SLOT.pack(wire.NOBODY))
             with marker.open("rb") as file:
                 self._marker = stack.enter_context(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            stack.callback(lambda: self._output and self._output.finish())
+            stack.callback(lambda: self._output.finish() if self._output else None)
             self._process = Process(self._root, isolated=mode != "off")
             stack.callback(self._process.close)
             if self._process.output:
@@ -139,9 +139,7 @@ class Child:
         try:
             bundle.unpack(folder / "robot")
         except OSError as error:
-            raise RobotLoadError(
-                f"{bundle.entry}: cannot unpack the robot's files: {error.strerror}."
-            ) from None
+            raise RobotLoadError(f"{bundle.entry}: cannot unpack the robot's files: {error.strerror}.") from None
         return folder / "robot"
 
     def _confine(self, bundle: Bundle, mode: Mode, marker: Path, output_limit: int) -> Confinement:

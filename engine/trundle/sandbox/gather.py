@@ -58,9 +58,7 @@ def from_archive(path: Path, class_name: str | None = None) -> Bundle:
         raise RobotLoadError(f"{path}: its entry_points.txt is malformed: {error}") from None
     requirements = tuple(map(str, BytesParser().parsebytes(files[listing]).get_all("Requires-Dist", [])))
     if points.has_section("trundle.robots") and points["trundle.robots"]:
-        return from_package(
-            path, files, _one_target(path, points["trundle.robots"], class_name), requirements
-        )
+        return from_package(path, files, _one_target(path, points["trundle.robots"], class_name), requirements)
     sources = {name: files[name] for name in files if name.endswith(".py")}
     return replace(_from_sources(path, sources, class_name), files=files, requirements=requirements)
 
@@ -149,9 +147,7 @@ def _with_imports(entry: str, source: bytes, read: Callable[[str], bytes | None]
     return files
 
 
-def _from_sources(
-    source: Path, sources: dict[str, bytes], class_name: str | None, home: Path | None = None
-) -> Bundle:
+def _from_sources(source: Path, sources: dict[str, bytes], class_name: str | None, home: Path | None = None) -> Bundle:
     """Loose modules, one of which defines the robot."""
     sources = {name: _as_python_reads(content) for name, content in sources.items()}
     searched = {name: sources[name] for name in sources if not _NOT_SEARCHED & set(name.split("/")[:-1])}
@@ -159,9 +155,7 @@ def _from_sources(
     if class_name:
         found = {name: classes for name, classes in found.items() if class_name in classes}
     # With no robot in sight, the sandbox can say more about a lone or broken file than a scan can.
-    candidates = (
-        list(found) or [name for name in searched if len(searched) == 1 or not scan.parse(sources[name])][:1]
-    )
+    candidates = list(found) or [name for name in searched if len(searched) == 1 or not scan.parse(sources[name])][:1]
     if len(candidates) > 1:
         robots = ", ".join(f"{robot} in {name}" for name, classes in found.items() for robot in classes)
         raise RobotLoadError(f"{source} holds several robots: {robots}. Give one file, or add :ClassName.")

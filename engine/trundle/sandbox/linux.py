@@ -9,7 +9,7 @@ import errno
 import os
 import struct
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 assert sys.platform == "linux"
 
@@ -38,7 +38,7 @@ def confine(readable: Iterable[str], hidden: Iterable[str]) -> list[str]:
     It keeps the right to read `readable` and the system's shared libraries, except where a `hidden`
     folder lies inside one of them. The process must have a single thread.
     """
-    steps = {
+    steps: dict[str, Callable[[], None]] = {
         "dropping privileges": _drop_privileges,
         "Landlock": lambda: _restrict_files([*readable, *_library_folders()], hidden),
         "seccomp": lambda: install_filter(_allow_list()),

@@ -60,12 +60,7 @@ class Output:
                 with suppress(ValueError, RecursionError):
                     label, piece = line[1:].split(b" ", 1)
                     slot, text = int(label), json.loads(piece)
-                    if (
-                        0 <= slot < self._runs
-                        and isinstance(text, str)
-                        and text
-                        and self._lengths[slot] <= self._limit
-                    ):
+                    if 0 <= slot < self._runs and isinstance(text, str) and text and self._lengths[slot] <= self._limit:
                         self._lengths[slot] += len(text)
                         self._pieces[slot].append(text)
 

@@ -28,9 +28,7 @@ def installed_robot(name: str, target: str, distribution: metadata.Distribution)
         requirements = ()
     elif paths[0] in (recorded := _recorded_paths(distribution)):
         paths = recorded
-    files = gather.read_all(
-        name, home, (file for path in paths if path.parent == home for file in gather.walk(path))
-    )
+    files = gather.read_all(name, home, (file for path in paths if path.parent == home for file in gather.walk(path)))
     # The rest of a package's metadata says where it was installed from, and would change its hash.
     files = {path: files[path] for path in files if ".dist-info/" not in path or path.endswith("/METADATA")}
     return gather.from_package(name, files, target, requirements, home)
@@ -96,9 +94,7 @@ def _recorded_paths(distribution: metadata.Distribution) -> list[Path]:
     """What a package put directly into site-packages."""
     rows: Iterable[list[str]] = csv.reader((distribution.read_text("RECORD") or "").splitlines())
     tops = {row[0].partition("/")[0] for row in rows if row} - {"", "..", "__pycache__"}
-    return [
-        Path(str(distribution.locate_file(top))) for top in sorted(tops) if not top.startswith("__editable__")
-    ]
+    return [Path(str(distribution.locate_file(top))) for top in sorted(tops) if not top.startswith("__editable__")]
 
 
 def _locate(top: str) -> list[Path]:

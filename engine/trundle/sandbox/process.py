@@ -38,9 +38,7 @@ class Process:
         handles, options = _inheritance(theirs, isolated)
         if isolated:
             environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
-            options.update(
-                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=folder
-            )
+            options.update(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=folder)
         else:
             environment = dict(os.environ)
             options.update(stdout=2)  # Trundle's stdout is for results

@@ -93,9 +93,7 @@ def batch(
     return result
 
 
-def _read(
-    robot: PathLike | None, track: PathLike | None, options: dict[str, Any], file: PathLike | None
-) -> Settings:
+def _read(robot: PathLike | None, track: PathLike | None, options: dict[str, Any], file: PathLike | None) -> Settings:
     return with_own_body(read_settings({"robot": robot, "track": track, **options}, file), file)
 
 

@@ -31,7 +31,7 @@ class Sensors(Model):
     kind: Literal["digital"] = "digital"
     pins: tuple[StrictInt | str, ...] = Field(min_length=1, max_length=MAX_SENSORS)
     """From left to right."""
-    spacing_mm: Number | None = Field(None, gt=0, le=10_000)
+    spacing_mm: Number | None = Field(default=None, gt=0, le=10_000)
     offsets_mm: tuple[Number, ...] | None = None
     """To the left of the middle."""
     distance_mm: Number = Field(gt=0, le=10_000)
@@ -41,15 +41,13 @@ class Sensors(Model):
     @property
     def offsets(self) -> tuple[float, ...]:
         middle = (len(self.pins) - 1) / 2
-        return self.offsets_mm or tuple(
-            (middle - index) * (self.spacing_mm or 0) for index in range(len(self.pins))
-        )
+        return self.offsets_mm or tuple((middle - index) * (self.spacing_mm or 0) for index in range(len(self.pins)))
 
 
 class Body(Model):
-    size: Number = Field(1, gt=0, le=1000)
-    speed: Number = Field(1, gt=0, le=1000)
-    dt: Number = Field(6, ge=0.05, le=1000)
+    size: Number = Field(default=1, gt=0, le=1000)
+    speed: Number = Field(default=1, gt=0, le=1000)
+    dt: Number = Field(default=6, ge=0.05, le=1000)
 
     board: Literal["classic", "uno", "nano", "mega"] = "uno"
     wheel_base_mm: Number = Field(gt=0, le=10_000)

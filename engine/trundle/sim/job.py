@@ -41,13 +41,8 @@ def with_own_body(settings: Settings, settings_file: str | os.PathLike[str] | No
     robot, extension = os.path.splitext(settings.robot)
     beside = f"{robot}.toml"
     taken = {os.path.realpath(file) for file in (settings.track, settings_file) if file}
-    if (
-        settings.body is None
-        and extension
-        and os.path.isfile(beside)
-        and os.path.realpath(beside) not in taken
-    ):
-        return Settings(**settings.given() | {"body": beside})
+    if settings.body is None and extension and os.path.isfile(beside) and os.path.realpath(beside) not in taken:
+        return settings.but(body=beside)
     return settings
 
 

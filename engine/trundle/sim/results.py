@@ -58,7 +58,7 @@ class RunResult:
     max_offset_mm: float = 0.0
     failure: Failure | None = None
     bad_start: bool = False
-    """Start noise put it off the line, and it was lost before it found it."""
+    """Start noise put it off the line, and it went wrong before it found it."""
     moved: bool = False
     traceback: str | None = None
     output: str = field(default="", compare=False, repr=False)
@@ -108,7 +108,7 @@ class Summary:
     interval: tuple[float, float]
     failures: dict[Outcome, int]
     bad_starts: int
-    """How many of the lost runs start noise put off the line."""
+    """How many of the failed runs start noise put off the line."""
     lap_times: LapTimes | None
     """Of the ok runs."""
     worst_run: int
@@ -126,9 +126,7 @@ class Summary:
             interval=(round(low, 6), round(high, 6)),
             failures={kind: outcomes[kind] for kind in Outcome if kind != Outcome.OK and outcomes[kind]},
             bad_starts=sum(run.bad_start for run in runs),
-            lap_times=LapTimes(len(laps), min(laps), round(statistics.median(laps), 3), max(laps))
-            if laps
-            else None,
+            lap_times=LapTimes(len(laps), min(laps), round(statistics.median(laps), 3), max(laps)) if laps else None,
             worst_run=min(runs, key=badness).run,
         )
 

@@ -11,7 +11,7 @@ from trundle.errors import InputError
 from trundle.robot import signals
 from trundle.sim.body import Body
 from trundle.sim.kernel import layout
-from trundle.sim.settings import MAX_STEPS, Pose, Settings
+from trundle.sim.settings import MAX_STEPS, Settings
 from trundle.sim.track.load import Track
 from trundle.sim.track.start import choose_start
 
@@ -89,12 +89,11 @@ def _layered(track: Track, body: Body, given: Settings) -> dict[str, Any]:
         "dt": body.dt,
         "sensor_distance": body.sensors.distance_mm,
     }
-    values = dict(Settings()) | from_body | track.settings | given.given()
+    values: dict[str, Any] = dict(Settings()) | from_body | track.settings | given.given()
     if given.start is None and values["start"] is not None:  # the track's own start moves with its size
         stretch = values["track_size"] / track.settings.get("track_size", Settings().track_size)
         x, y, degrees = values["start"]
-        start: Pose = x * stretch, y * stretch, degrees
-        values["start"] = start
+        values["start"] = x * stretch, y * stretch, degrees
     return values
 
 
@@ -154,22 +153,18 @@ def _describe_rules(record: Any, track: Track, values: dict[str, Any]) -> None:
     record["reach"] = record["bar_half"] + width + 2 * record["mm_per_cell"]
     record["slack"] = min(2 * radius + 3 * width, length / 8)
     record["turn_back"] = min(2 * radius + 2 * width, length / 3)
-    record["crumb_spacing"] = max(min(radius / 4, length / (4 * layout.CRUMBS)), 2)
+    record["crumb_spacing"] = max(min(radius / 4, length / layout.CRUMBS), 2)
     record["path_spacing"] = max(round(values["point_spacing"] * 1000), 1)
 
 
 def _on_bar(record: Any, offsets: NDArray[np.float64]) -> NDArray[np.float64]:
     """Points of the sensor bar at the start."""
     x, y, heading = record["start"]
-    places = complex(x, y) + (record["bar_ahead"] + 1j * (record["bar_left"] + offsets)) * np.exp(
-        1j * heading
-    )
+    places = complex(x, y) + (record["bar_ahead"] + 1j * (record["bar_left"] + offsets)) * np.exp(1j * heading)
     return np.column_stack([places.real, places.imag])
 
 
 def _dark_under_bar(record: Any, track: Track, half: float) -> bool:
-    columns, rows = (
-        np.rint(_on_bar(record, np.linspace(-half, half, 501)) / record["mm_per_pixel"]).astype(int).T
-    )
+    columns, rows = np.rint(_on_bar(record, np.linspace(-half, half, 501)) / record["mm_per_pixel"]).astype(int).T
     inside = (rows >= 0) & (rows < track.floor.shape[0]) & (columns >= 0) & (columns < track.floor.shape[1])
     return bool((track.floor[rows[inside], columns[inside]] < layout.LIGHT_FROM).any())

@@ -20,7 +20,7 @@ class Session:
     def __init__(
         self, job: Job, runs: Sequence[int], *, traced: bool = False, output_limit: int = OUTPUT_LIMIT
     ) -> None:
-        self.job, self.runs = job, runs
+        self.job, self.runs = job, tuple(runs)
         self.world = World(job.scene, job.seed, runs, traced=traced)
         self.driver = job.program.start(self.world, output_limit)
         self.steps = 0
@@ -103,7 +103,8 @@ class Session:
     def _bad_start(self, outcome: Outcome, state: Any) -> bool:
         scene = self.job.scene
         displaced = "position" in scene.settings.noise and scene.starts_centred
-        return bool(outcome == Outcome.LOST and displaced and not state["centred"])
+        went_astray = outcome in (Outcome.LOST, Outcome.WRONG_WAY, Outcome.SHORTCUT)
+        return bool(displaced and went_astray and state["failed"][0] < state["off_centre_until"])
 
     def _explain(self, outcome: Outcome, failure: Failure, state: Any) -> str:
         settings = self.job.scene.settings

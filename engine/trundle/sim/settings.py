@@ -17,9 +17,7 @@ NOISES = ("interval", "position", "sensors", "motors")
 MAX_RUNS = 1_000_000
 MAX_STEPS = 20_000_000
 
-Name = Annotated[
-    str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)
-]
+Name = Annotated[str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)]
 Pose = tuple[float, float, float]
 """x and y in mm, and the heading in degrees."""
 
@@ -27,15 +25,15 @@ Pose = tuple[float, float, float]
 class TrackSettings(Model):
     """What a track's file may say too. A setting that is None is left to the track or the body."""
 
-    track_size: Number = Field(800, ge=10, le=100_000)
+    track_size: Number = Field(default=800, ge=10, le=100_000)
     start: Pose | None = None
-    size: Number | None = Field(None, gt=0, le=1000)
-    sensor_distance: Number | None = Field(None, gt=0, le=10_000)
-    speed: Number | None = Field(None, gt=0, le=1000)
-    duration: Number = Field(60, gt=0, le=86_400)
-    dt: Number | None = Field(None, ge=0.05, le=1000)
-    lost_after: Number = Field(2, gt=0, le=1_000_000)
-    stalled_after: Number = Field(5, gt=0, le=1_000_000)
+    size: Number | None = Field(default=None, gt=0, le=1000)
+    sensor_distance: Number | None = Field(default=None, gt=0, le=10_000)
+    speed: Number | None = Field(default=None, gt=0, le=1000)
+    duration: Number = Field(default=60, gt=0, le=86_400)
+    dt: Number | None = Field(default=None, ge=0.05, le=1000)
+    lost_after: Number = Field(default=2, gt=0, le=1_000_000)
+    stalled_after: Number = Field(default=5, gt=0, le=1_000_000)
 
     @field_validator("start", mode="before")
     @classmethod
@@ -59,21 +57,21 @@ class Settings(TrackSettings):
     body: Name | None = None
     set: dict[str, Any] = Field(default_factory=dict)
     sandbox: Literal["auto", "require", "off"] = "auto"
-    timeout: Number = Field(1.5, ge=0.1, le=3600)
+    timeout: Number = Field(default=1.5, ge=0.1, le=3600)
 
     noise: tuple[str, ...] = NOISES
-    noise_interval: Number | None = Field(None, ge=0, le=1000)
-    noise_position: Number = Field(10, ge=0, le=10_000)
-    noise_heading: Number = Field(math.degrees(0.25), ge=0, le=180)
-    noise_sensors: Number = Field(0.00001, ge=0, le=1)
-    noise_motors: Whole = Field(20, ge=0, le=10_000)
-    point_spacing: Number = Field(100, gt=0, le=86_400_000)
+    noise_interval: Number | None = Field(default=None, ge=0, le=1000)
+    noise_position: Number = Field(default=10, ge=0, le=10_000)
+    noise_heading: Number = Field(default=math.degrees(0.25), ge=0, le=180)
+    noise_sensors: Number = Field(default=0.00001, ge=0, le=1)
+    noise_motors: Whole = Field(default=20, ge=0, le=10_000)
+    point_spacing: Number = Field(default=100, gt=0, le=86_400_000)
 
-    seed: Whole | None = Field(None, ge=0, le=2**53)
-    runs: Whole = Field(50, gt=0, le=MAX_RUNS)
-    run: Whole | None = Field(None, ge=0, le=MAX_RUNS - 1)
-    workers: Whole | None = Field(None, gt=0, le=256)
-    require: Number | None = Field(None, ge=0, le=1)
+    seed: Whole | None = Field(default=None, ge=0, le=2**53)
+    runs: Whole = Field(default=50, gt=0, le=MAX_RUNS)
+    run: Whole | None = Field(default=None, ge=0, le=MAX_RUNS - 1)
+    workers: Whole | None = Field(default=None, gt=0, le=256)
+    require: Number | None = Field(default=None, ge=0, le=1)
 
     @field_validator("noise", mode="before")
     @classmethod
@@ -90,6 +88,10 @@ class Settings(TrackSettings):
     def given(self) -> dict[str, Any]:
         """The settings that were given, as against left to their defaults."""
         return {key: getattr(self, key) for key in type(self).model_fields if key in self.model_fields_set}
+
+    def but(self, **changes: Any) -> "Settings":
+        """With some changed and checked. One changed to None is no longer given."""
+        return read_settings(self.given() | changes)
 
 
 def option_name(key: str) -> str:
@@ -124,5 +126,5 @@ def for_single_run(given: Settings) -> Settings:
     if given.run is not None and given.seed is None:
         raise InputError("--run replays a run of a batch, so it needs that batch's --seed too.")
     if given.run is None and "noise" not in given.model_fields_set:
-        return Settings(**given.given(), noise=())
+        return given.but(noise=())
     return given

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from trundle.errors import InputError
 from trundle.text import one_line, suggest
+
+# pydantic reads every package's entry points for its first validator. One that is malformed must not
+# stop it, and it does not try twice.
+with suppress(Exception):
+    TypeAdapter(int)
 
 
 class Model(BaseModel):

@@ -52,19 +52,14 @@ class World:
 
     def exchange(self, changes: bytes, *, advance: bool) -> memoryview:
         """Take in changes and, if asked, do one step. Raises ValueError for a change that cannot be."""
-        count = step.exchange(
-            step.STEP if advance else step.STAND, np.frombuffer(changes), *self._arrays, self._levels
-        )
+        count = step.exchange(step.STEP if advance else step.STAND, np.frombuffer(changes), *self._arrays, self._levels)
         if count == step.NONSENSE:
             raise ValueError("a change is out of range")
         return self._news[: self._clock_bytes + 12 * count]
 
     def settle(self, changes: bytes) -> None:
         """Take in changes, and keep the news for the next exchange."""
-        if (
-            step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0])
-            == step.NONSENSE
-        ):
+        if step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0]) == step.NONSENSE:
             raise ValueError("a change is out of range")
 
     def stop(self, slot: int) -> None:

@@ -6,14 +6,15 @@ and a new one carries on the sweep, so robots that never delay pay nothing for t
 
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
-from typing import Any
+from itertools import starmap
+from typing import Any, cast
 
 from greenlet import getcurrent, greenlet
 
 from trundle.robot import board
+from trundle.robot.signals import MAX_VALUE, WHEELS
 from trundle.sandbox import wire
-from trundle.sandbox.guest.blame import Blame
+from trundle.sandbox.guest.blame import Blame, MisfitError
 from trundle.sandbox.guest.run import Run
 
 _Call = tuple[int, Callable[[], None], Callable[[], Any], Run]  # slot, what to call, its wheels, the run
@@ -23,9 +24,11 @@ class Dispatcher:
     def __init__(self, request: dict[str, Any], marker: memoryview, blame: Blame) -> None:
         self._marker, self._blame = marker, blame
         self._hub = getcurrent()
+        self._sweeper = greenlet(self._take_turns)
         self._clock_bytes = bytearray(8 * len(request["seeds"]))
-        self._clock: Any = memoryview(self._clock_bytes).cast("q")
+        self._clock = cast(list[int], memoryview(self._clock_bytes).cast("q"))
         self._changes: dict[int, board.Change] = {}
+        self._steered: dict[int, bytes] = {}
         pins, names = request["pin_count"], request["pin_names"]
         self.runs = [
             Run(
@@ -35,7 +38,7 @@ class Dispatcher:
             )
             for slot in range(len(self._clock))
         ]
-        self._senses = [run.board.sense for run in self.runs]
+        self._boards = [run.board for run in self.runs]
         self._asleep: dict[int, Run] = {}
         self._loops: list[_Call] | None = None  # of those awake; None when it must be made again
         self._can_sleep = False
@@ -45,23 +48,22 @@ class Dispatcher:
         """Give every robot the news in a frame and its turn. Returns the changes that they made."""
         clocks = len(self._clock_bytes)
         self._clock_bytes[:] = frame[:clocks]
-        senses = self._senses
-        for slot, pin, level in wire.LEVEL.iter_unpack(frame[clocks:]):
-            senses[slot](pin, level)
+        board.sense(self._boards, wire.LEVEL.iter_unpack(frame[clocks:]))
 
         calls = iter(self._calls(kind))
         self._can_sleep = kind != wire.BUILD
         if self._asleep:
             self._wake_those_due()
-        while greenlet(self._take_turns).switch(calls) is not None:  # a robot fell asleep in it
-            pass
+        while self._sweeper.switch(calls) is not None:  # a robot fell asleep in it
+            self._sweeper = greenlet(self._take_turns)
         self._can_sleep = False
         self._marker[0] = wire.NOBODY
 
-        if not self._changes:
-            return b""
-        changes = struct.pack(f"={4 * len(self._changes)}d", *chain.from_iterable(self._changes.values()))
-        self._changes.clear()
+        changes = b"".join(self._steered.values())
+        self._steered.clear()
+        if self._changes:
+            changes += b"".join(starmap(wire.CHANGE.pack, self._changes.values()))
+            self._changes.clear()
         return changes
 
     def crash(self, run: Run, error: BaseException) -> None:
@@ -90,8 +92,9 @@ class Dispatcher:
         return self._loops
 
     def _sweep(self, calls: Iterable[_Call]) -> None:
-        """The hot loop."""
-        marker = self._marker
+        """The hot loop: make each call, and pass on the robot's `motors_microseconds` if they are new."""
+        marker, steered, pack = self._marker, self._steered, wire.CHANGE.pack
+        least, most = -MAX_VALUE, MAX_VALUE
         for slot, call, wheels, run in calls:
             marker[0] = slot
             try:
@@ -101,19 +104,23 @@ class Dispatcher:
                     left, right = pulses
                     if left == run.left and right == run.right:
                         continue
-                except (TypeError, ValueError):
+                    if least <= left <= most and least <= right <= most:
+                        steered[slot] = pack(slot, WHEELS, left, right)
+                        run.left, run.right = left, right
+                        continue
+                except (TypeError, ValueError, struct.error):
                     pass
-                run.steer(pulses)
+                raise MisfitError(f"motors_microseconds must be two finite numbers, not {pulses!r:.100}")
             except BaseException as error:
                 self.crash(run, error)
 
     def _take_turns(self, calls: Iterator[_Call]) -> None:
         self._sweep(calls)
-        run = self.runs[self._marker[0]]
-        if run.thread is getcurrent():
-            # The call that slept here has returned. As on a board, the next `loop` follows at once.
-            self._sweep(self._while_delaying(run))
-            self._loops = None
+        while self._sweeper is getcurrent():
+            self._sweep(self._hub.switch(None))
+        # The call that slept here has returned. As on a board, the next `loop` follows at once.
+        self._sweep(self._while_delaying(self.runs[self._marker[0]]))
+        self._loops = None
 
     def _while_delaying(self, run: Run) -> Iterator[_Call]:
         while run.delayed and run.alive:
@@ -128,12 +135,13 @@ class Dispatcher:
         run.delayed = True
         run.wake_us = self._clock[run.slot] + microseconds
         if run.wake_us > run.horizon_us:
-            run.steer(run.wheels())
+            self._sweep([(run.slot, lambda: None, run.wheels, run)])  # it drives on with its last command
             if run.thread is not getcurrent():
                 run.place_sensors()
                 run.thread = getcurrent()
                 self._loops = None
-            self._asleep[run.slot] = run
+            if run.alive:
+                self._asleep[run.slot] = run
             self._hub.switch(run)
         self._clock[run.slot] = run.wake_us
 

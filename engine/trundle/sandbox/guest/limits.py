@@ -59,10 +59,10 @@ def confine(readable: list[str], hidden: list[str]) -> list[str]:
         }.items():
             with suppress(ValueError, OSError):  # already lower, or not enforced by this system
                 resource.setrlimit(limit, (value, value))
-    if sys.platform != "linux":
-        return ["only Linux offers the confinement that Trundle uses"]
-    # The standard library's folder may hold site-packages, and then cannot be listed later.
-    PathFinder.find_spec("list each folder on the path now")
-    PathFinder.invalidate_caches = staticmethod(lambda: None)  # type: ignore[method-assign]
-    hidden = [*hidden, *(f"{folder}/{kind}-packages" for folder in sys.path for kind in ("site", "dist"))]
-    return linux.confine([*readable, *sys.path, "/dev/null", "/dev/urandom"], hidden)
+    if sys.platform == "linux":
+        # The standard library's folder may hold site-packages, and then cannot be listed later.
+        PathFinder.find_spec("list each folder on the path now")
+        PathFinder.invalidate_caches = staticmethod(lambda: None)  # type: ignore[method-assign]
+        hidden = [*hidden, *(f"{folder}/{kind}-packages" for folder in sys.path for kind in ("site", "dist"))]
+        return linux.confine([*readable, *sys.path, "/dev/null", "/dev/urandom"], hidden)
+    return ["only Linux offers the confinement that Trundle uses"]

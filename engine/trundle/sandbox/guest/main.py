@@ -6,6 +6,7 @@ import json
 import mmap
 import os
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from trundle.sandbox import wire
@@ -25,10 +26,8 @@ def main(own_path_entries: int) -> NoReturn:
     requests, answers, lifeline = map(limits.inherited_pipe, handles)
     limits.end_with_parent(parent, lifeline)
     link = Link(requests, answers)
-    try:
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         _serve(link, json.loads(link.receive()[1]))
-    except (EOFError, BrokenPipeError, KeyboardInterrupt):
-        pass
     os._exit(0)  # skip the robot's finalisers: nothing watches over them
 
 

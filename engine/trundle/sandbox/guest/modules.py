@@ -113,8 +113,6 @@ class OwnModules:
         return do_import
 
     def _show(self, slot: int) -> None:
-        self._put_away[self._shown] = {
-            name: sys.modules.pop(name) for name in self._names & sys.modules.keys()
-        }
+        self._put_away[self._shown] = {name: sys.modules.pop(name) for name in self._names & sys.modules.keys()}
         sys.modules.update(self._put_away.pop(slot, {}))
         self._shown = slot

@@ -1,8 +1,8 @@
 """Finding the robot's class in its module, and its parameters in the class."""
 
-from functools import reduce
 from math import isfinite
 from types import ModuleType
+from typing import Any, cast
 
 from trundle.robot import RobotBase
 from trundle.sandbox.guest.blame import MisfitError
@@ -26,12 +26,14 @@ def find_class(module: ModuleType, name: str | None, file: str) -> type[RobotBas
     classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
     own = {key: value for key, value in classes.items() if value.__module__ == module.__name__}
     robots = {value: key for key, value in own.items() if _is_robot(value) and not key.startswith("_")}
+    chosen: Any = module
     if name:
-        chosen = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)  # type: ignore[arg-type,return-value]
+        for part in name.split("."):
+            chosen = getattr(chosen, part, None)
         if not _is_robot(chosen):
             raise MisfitError(f"{file} has no subclass of RobotBase called {name}. {_found(own, classes)}")
     elif len(robots) == 1:
-        (chosen,) = robots  # type: ignore[assignment]
+        (chosen,) = robots
     elif robots:
         names = list(robots.values())
         raise MisfitError(
@@ -40,10 +42,9 @@ def find_class(module: ModuleType, name: str | None, file: str) -> type[RobotBas
         )
     else:
         raise MisfitError(f"{file} defines no public subclass of RobotBase. {_found(own, classes)}")
-    assert isinstance(chosen, type)
-    if chosen.loop is RobotBase.loop:  # type: ignore[attr-defined]
+    if chosen.loop is RobotBase.loop:
         raise MisfitError(f"{chosen.__name__} in {file} has no loop() method.")
-    return chosen
+    return cast(type[RobotBase], chosen)
 
 
 def _found(own: dict[str, type], classes: dict[str, type]) -> str:

@@ -1,15 +1,13 @@
 """One run's robot: making it, and passing on what it says outside its pins."""
 
 from collections.abc import Callable
+from functools import partial
 from types import MethodType
 from typing import Any
 
-from trundle.robot import RobotBase, signals
+from trundle.robot import RobotBase
 from trundle.robot.board import Board
 from trundle.sandbox.guest.blame import MisfitError
-
-_UNSAID = (object(), object())
-"""The wheels' pulses of a robot that has no `motors_microseconds`."""
 
 
 class Run:
@@ -26,7 +24,8 @@ class Run:
         self.alive = True
         self.wheels: Callable[[], Any] = self._wheels_if_ready
         """Gives the robot's `motors_microseconds`."""
-        self.left, self.right = _UNSAID
+        self.left: Any = None
+        self.right: Any = None
         """What the world was last told of the wheels."""
         self.thread: Any = None
         """The greenlet in which the robot sleeps, or last slept."""
@@ -39,9 +38,7 @@ class Run:
         for name, value in self.parameters.items():
             setattr(self.robot_class, name, value)
         fields = getattr(self.robot_class, "__dataclass_fields__", ())  # their defaults are baked in
-        self.robot = self.robot_class(
-            **{name: self.parameters[name] for name in fields if name in self.parameters}
-        )
+        self.robot = self.robot_class(**{name: self.parameters[name] for name in fields if name in self.parameters})
         self.place_sensors()
 
     def setup(self) -> None:
@@ -49,9 +46,10 @@ class Run:
         self.robot.first_sensor_pin  # noqa: B018  # by now, a property that fails is an error
         self.place_sensors()
         found = getattr(type(self.robot), "motors_microseconds", None)
-        self.wheels = (
-            MethodType(found.fget, self.robot) if isinstance(found, property) and found.fget else self._wheels
-        )
+        if isinstance(found, property) and found.fget:  # the same as getattr, but quicker
+            self.wheels = MethodType(found.fget, self.robot)
+        else:
+            self.wheels = partial(getattr, self.robot, "motors_microseconds")
 
     def place_sensors(self) -> None:
         pin = getattr(self.robot, "first_sensor_pin", None)
@@ -62,34 +60,11 @@ class Run:
                 f"first_sensor_pin is {pin!r}: for all the sensors to have a pin, "
                 f"it must be from 0 to {self._sensor_pins[-1]}"
             )
-        self.board.announce(signals.SENSORS_AT, self.board.number(pin), 0)
-
-    def steer(self, pulses: Any) -> None:
-        """Tell the world of the robot's `motors_microseconds`."""
-        if pulses is _UNSAID:
-            return
-        try:
-            left, right = pulses
-            if (
-                -signals.MAX_VALUE <= left <= signals.MAX_VALUE
-                and -signals.MAX_VALUE <= right <= signals.MAX_VALUE
-            ):
-                self.left, self.right = left, right
-                self.board.announce(signals.WHEELS, float(left), float(right))
-                return
-        except (TypeError, ValueError):
-            pass
-        raise MisfitError(
-            f"motors_microseconds must be two finite numbers (left, right), not {pulses!r:.100}"
-        )
-
-    def _wheels(self) -> Any:
-        pulses = self.robot.motors_microseconds
-        return _UNSAID if pulses is None else pulses
+        self.board.move_sensors(pin)
 
     def _wheels_if_ready(self) -> Any:
         """Until `setup` ends, the servos that the property reads may not exist yet."""
         try:
-            return self._wheels()
+            return self.robot.motors_microseconds
         except AttributeError:
-            return _UNSAID
+            return self.left, self.right

@@ -12,7 +12,7 @@ from trundle.sim.job import Job
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.results import Outcome, RunResult
 
-_CHUNK_RUNS = 128
+_CHUNK_RUNS = 250
 """More runs to an exchange share its cost, until their code no longer fits the processor's caches."""
 _CHUNK_PATH_POINTS = 4_000_000
 _STEPS_A_WORKER = 1_200_000
@@ -98,6 +98,4 @@ def _given_up(job: Job, number: int) -> RunResult:
     scene = job.scene
     assert scene.settings.start
     detail = "not run: the batch was given up after many time-outs"
-    return RunResult(
-        number, Outcome.TIMEOUT, detail, () if scene.measures_laps else None, 0.0, 0, scene.settings.start
-    )
+    return RunResult(number, Outcome.TIMEOUT, detail, () if scene.measures_laps else None, 0.0, 0, scene.settings.start)

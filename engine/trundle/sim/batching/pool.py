@@ -48,8 +48,9 @@ def run_in_pool(
             connection.send(job)
             feed(connection)
         while busy:
-            for connection in wait(list(busy), _REPORT_EVERY_S):
-                match connection.recv():  # type: ignore[union-attr]
+            ready: list[Any] = wait(list(busy), _REPORT_EVERY_S)
+            for connection in ready:
+                match connection.recv():
                     case ChunkResult() as result:
                         progress.pop(busy[connection], None)
                         yield busy.pop(connection), result

@@ -30,6 +30,4 @@ def is_compiled() -> bool:
 @cache
 def announce_compiling() -> None:
     if not is_compiled():
-        logging.getLogger("trundle").info(
-            "Compiling the simulator. This takes some seconds, the first time only."
-        )
+        logging.getLogger("trundle").info("Compiling the simulator. This takes some seconds, the first time only.")

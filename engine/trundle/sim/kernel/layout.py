@@ -73,6 +73,7 @@ RUN = np.dtype([  # all that changes
     ("first_sensor_pin", "i8"),    # -1: the sensors are on the body's pins
     ("dark", "i8"),                # a bit for each sensor that is truly over the line
     ("read_dark", "i8"),           # the same, as the program is told it
+    ("true_readings", "i8"),       # how many more there will be before one is flipped
     ("levels_changed", "?"),
     # The referee's notes
     ("outcome", "i8"),
@@ -80,7 +81,10 @@ RUN = np.dtype([  # all that changes
     ("blind", "i8"),               # how long no sensor has been over the line
     ("longest_blind", "i8"),
     ("last_on_line", *_SPOT),
-    ("centred", "?"),              # whether the line was ever between the inner sensors
+    ("off_centre_until", "i8"),    # when the line first came between the inner sensors; till then, the time
+    ("centred", "?"),
+    ("looked_at", "i8"),           # when its progress was last judged
+    ("looked_at_distance", "f8"),
     ("offset_sum", "f8"),          # the axle's distance from the line, times the time
     ("largest_offset", "f8"),
     ("last_progress", *_SPOT),
@@ -89,7 +93,7 @@ RUN = np.dtype([  # all that changes
     # On a loop, where places are distances along it
     ("direction", "f8"),           # 1 or -1; 0 until it meets the line
     ("may_turn", "?"),             # it met the line at a right angle, so either way is right
-    ("touching", "?"),             # whether the bar was on the loop at the last step
+    ("touching", "?"),             # whether the bar was on the loop at the last look
     ("seen", "f8", 3),             # the bar's place, x and y then
     ("credited", "f8", 3),         # the same, when it was last where it could rightly be
     ("progress", "f8"),

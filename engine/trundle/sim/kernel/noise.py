@@ -4,12 +4,14 @@ So a run's noise does not depend on which other runs share its process. The hash
 function of SplitMix64 (Steele, Lea and Flood, 2014).
 """
 
+import math
+
 import numpy as np
 
 from trundle.sim.kernel.jit import Record, inline
 
 # What a number is for. Sensors take one lane each, from SENSORS on.
-START_X, START_Y, START_HEADING, INTERVAL, LEFT_MOTOR, RIGHT_MOTOR, SENSORS = range(7)
+START_X, START_Y, START_HEADING, INTERVAL, LEFT_MOTOR, RIGHT_MOTOR, FIRST_FLIP, SENSORS = range(8)
 _LANES = 256
 
 
@@ -26,6 +28,15 @@ def uniform(run: Record, lane: int) -> float:
 @inline
 def within(run: Record, lane: int, spread: float) -> float:
     return spread * (2 * uniform(run, lane) - 1)
+
+
+@inline
+def misses(run: Record, lane: int, chance: float) -> int:
+    """How many tries pass before one with this chance comes up: one draw in place of one for each try."""
+    never = 2.0**62
+    if chance == 0:
+        return int(never)
+    return int(min(math.log(1 - uniform(run, lane)) / math.log1p(-chance), never))
 
 
 @inline

@@ -14,6 +14,7 @@ def place(model: Record, run: Record) -> None:
     run.y = model.start[1] + noise.within(run, noise.START_Y, model.start_spread[1])
     run.heading = model.start[2] + noise.within(run, noise.START_HEADING, model.start_spread[2])
     run.cos, run.sin = math.cos(run.heading), math.sin(run.heading)
+    run.true_readings = noise.misses(run, noise.FIRST_FLIP, model.flip_chance)
 
 
 @inline
@@ -69,7 +70,10 @@ def sense(model: Record, ground: Ground, run: Record) -> None:
     for sensor in range(model.sensor_count):
         x, y = in_world(run, model.sensor_ahead[sensor], model.sensor_left[sensor])
         dark |= is_dark(model, ground, x, y) << sensor
-        flipped |= (noise.uniform(run, noise.SENSORS + sensor) < model.flip_chance) << sensor
+        run.true_readings -= 1
+        if run.true_readings < 0:
+            flipped |= 1 << sensor
+            run.true_readings = noise.misses(run, noise.SENSORS + sensor, model.flip_chance)
     run.dark = dark
     if run.read_dark != dark ^ flipped:
         run.read_dark = dark ^ flipped

@@ -1,7 +1,7 @@
 """The referee: laps, distance from the line, and the first failure. It never touches the robot.
 
 On a loop it follows the middle of the sensor bar, which keeps to the line where the axle cuts
-corners. At each step it finds the nearest place on the loop. A move there is credited if it is not
+corners. Every few steps it finds the nearest place on the loop. A move there is credited if it is not
 much longer along the loop than straight across. A longer one may be only the other line at a
 crossing, passing under the bar, so it becomes a shortcut only when the robot follows the new stretch.
 """
@@ -13,6 +13,8 @@ from trundle.sim.kernel.jit import Array, Record, inline
 from trundle.sim.kernel.layout import CRUMBS, LOST, OK, SHORTCUT, STALLED, WRONG_WAY
 
 _GETTING_ON_MM = 5.0
+# Progress changes too slowly to be worth finding at every step.
+_LOOK_EVERY_US, _LOOK_EVERY_MM = 30_000, 2.0
 
 
 @inline
@@ -23,18 +25,26 @@ def judge(model: Record, ground: Ground, run: Record, laps: Array, dt: int) -> N
         _note(run, run.last_progress)
     run.blind = 0 if run.dark else run.blind + dt
     run.longest_blind = max(run.longest_blind, run.blind)
-    _, offset = locate(model, ground, run.x, run.y)
-    run.offset_sum += offset * dt
-    run.largest_offset = max(run.largest_offset, offset)
-
     on_line = run.dark != 0 or line_under_bar(model, ground, run, model.bar_half)
+    if not run.centred:
+        run.off_centre_until = run.time
+        run.centred = on_line and line_under_bar(model, ground, run, model.bar_inner)
     if on_line:
         _note(run, run.last_on_line)
-        if not run.centred and run.outcome == OK:
-            run.centred = line_under_bar(model, ground, run, model.bar_inner)
     elif run.time - run.last_on_line[0] >= model.lost_after:
         _fail(run, LOST, run.last_on_line)
 
+    since = run.time - run.looked_at
+    if dt == 0 or since >= _LOOK_EVERY_US or run.distance - run.looked_at_distance >= _LOOK_EVERY_MM:
+        run.looked_at, run.looked_at_distance = run.time, run.distance
+        _judge_progress(model, ground, run, laps, on_line, since)
+
+
+@inline
+def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_line: bool, dt: int) -> None:
+    _, offset = locate(model, ground, run.x, run.y)
+    run.offset_sum += offset * dt
+    run.largest_offset = max(run.largest_offset, offset)
     if model.loop_length > 0:
         getting_on = _follow_loop(model, ground, run, laps, on_line, dt)
     else:
@@ -136,9 +146,7 @@ def _mark(mark: Array, place: float, x: float, y: float) -> None:
 
 
 @inline
-def _move_from(
-    model: Record, run: Record, mark: Array, place: float, x: float, y: float
-) -> tuple[float, float]:
+def _move_from(model: Record, run: Record, mark: Array, place: float, x: float, y: float) -> tuple[float, float]:
     """How far forwards along the loop it is from a mark, the short way, and how much the beeline saves."""
     along = place - mark[0]
     if abs(along) > model.loop_length / 2:

@@ -48,16 +48,12 @@ def fault_of(death: ChildDiedError, timeout_s: float, *, loading: bool = False) 
         detail = f"too slow: loop() takes over {1000 * timeout_s / _CALLS_PER_TIMEOUT:g} ms on average{where}"
     else:
         detail = f"it hung for {timeout_s:g} s{where}"
-    cure = (
-        "" if loading else ". To let simulated time pass, call self.delay(); to allow longer, raise --timeout"
-    )
+    cure = "" if loading else ". To let simulated time pass, call self.delay(); to allow longer, raise --timeout"
     return Fault(Outcome.TIMEOUT, detail + cure, traceback)
 
 
 class PythonDriver:
-    def __init__(
-        self, child: Child, world: "World", parameters: Mapping[str, float], timeout_s: float
-    ) -> None:
+    def __init__(self, child: Child, world: "World", parameters: Mapping[str, float], timeout_s: float) -> None:
         self._child, self._world, self._parameters, self._timeout_s = child, world, parameters, timeout_s
         self._runs = len(world.program_seeds)
         self.confinement = child.confinement
@@ -66,9 +62,7 @@ class PythonDriver:
 
     def begin(self) -> None:
         with self._blaming(load_limit_s(self._timeout_s)):
-            load_runs(
-                self._child, self._world.program_seeds, self._world.body, self._parameters, self._timeout_s
-            )
+            load_runs(self._child, self._world.program_seeds, self._world.body, self._parameters, self._timeout_s)
             self._read_notes()
         with self._blaming(self._timeout_s):
             for request in (wire.BUILD, wire.SETUP, wire.LOOP):
@@ -105,9 +99,7 @@ class PythonDriver:
             match note:
                 case {"robot": _}:
                     pass
-                case {"crashed": int(slot), "detail": str(detail), "traceback": str(story)} if (
-                    0 <= slot < self._runs
-                ):
+                case {"crashed": int(slot), "detail": str(detail), "traceback": str(story)} if 0 <= slot < self._runs:
                     fault = Fault(Outcome.CRASHED, one_line(detail, 1200), printable(story[:10_000]))
                     if note.get("out_of_memory"):  # the runs share their memory
                         raise DriverDiedError(slot, fault, certain=False)

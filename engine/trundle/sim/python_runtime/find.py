@@ -29,9 +29,7 @@ def find_bundle(robot: str) -> Bundle:
     if suffix in (".whl", ".zip"):
         return gather.from_archive(path, choice)
     if os.path.exists(robot):
-        raise RobotLoadError(
-            f"{robot}: this is no robot. Give a .py file, a folder, a wheel or an installed name."
-        )
+        raise RobotLoadError(f"{robot}: this is no robot. Give a .py file, a folder, a wheel or an installed name.")
     raise RobotLoadError(f"{robot}: no such robot or file. {suggest(robot, installed, 'installed robots')}")
 
 

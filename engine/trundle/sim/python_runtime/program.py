@@ -74,7 +74,7 @@ def _read_description(child: Child, robot: str) -> tuple[str, dict[str, float]]:
         case [{"crashed": _, "detail": str(detail)}]:
             hint = ""
             if detail.startswith("ModuleNotFoundError"):
-                hint = " A robot can import the standard library, numpy, its own modules and its package's dependencies."
+                hint = " A robot can import the standard library, numpy, its own modules and its dependencies."
             raise RobotLoadError(f"{robot} does not load: {one_line(detail, 1200).rstrip('.')}.{hint}")
         case [{"robot": {"name": str(name), "parameters": dict(parameters)}}]:
             if all(
@@ -88,11 +88,7 @@ def _read_description(child: Child, robot: str) -> tuple[str, dict[str, float]]:
 def _parameter(key: str, given: object, defaults: Mapping[str, float], robot: str) -> float:
     """The value as the type that the parameter's default has."""
     if key not in defaults:
-        cure = (
-            suggest(key, defaults, "parameters")
-            if defaults
-            else f"Declare it in the class: `{key}: float = 1`."
-        )
+        cure = suggest(key, defaults, "parameters") if defaults else f"Declare it in the class: `{key}: float = 1`."
         raise InputError(f"--set {key}: {robot} has no such parameter. {cure}")
     default, text = defaults[key], str(given).strip()
     if isinstance(default, bool):

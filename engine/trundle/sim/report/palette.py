@@ -34,6 +34,4 @@ def mark(outcome: Outcome, x: float, y: float, radius: float) -> list[tuple[floa
     radius *= 1 if corners > 10 else 1.25  # so that all look about as large
     angles = (math.radians(first + 360 * index / corners) for index in range(corners))
     radii = (radius * (inner if index % 2 else 1) for index in range(corners))
-    return [
-        (x + r * math.cos(angle), y + r * math.sin(angle)) for r, angle in zip(radii, angles, strict=True)
-    ]
+    return [(x + r * math.cos(angle), y + r * math.sin(angle)) for r, angle in zip(radii, angles, strict=True)]

@@ -27,11 +27,10 @@ class Picture:
         self._origin = (size[0] - width) // 2, _MARGIN + height
         self._image = Image.new("RGB", size, _TABLE)
         faded = track.preview.point(lambda value: 255 - (255 - value) * 0.25)
-        self._image.paste(
-            faded.resize((width, height), Image.Resampling.BILINEAR), (self._origin[0], _MARGIN)
-        )
+        self._image.paste(faded.resize((width, height), Image.Resampling.BILINEAR), (self._origin[0], _MARGIN))
         self._draw = ImageDraw.Draw(self._image, "RGBA")
-        self._opacity = round(255 * min(max(2.2 / math.sqrt(scene.settings.runs), 0.06), 1))
+        self._opacity = round(255 * min(max(2.2 / math.sqrt(scene.settings.runs), 0.2), 1))
+        self._pen = 3 if scene.settings.runs <= 200 else 1  # a hairline is ten times quicker to draw
         self._failures: dict[tuple[int, int], Outcome] = {}
 
     def add(self, run: RunResult) -> None:
@@ -39,7 +38,7 @@ class Picture:
             opacity = self._opacity if run.outcome == Outcome.OK else min(3 * self._opacity, 230)
             points = run.path * np.array([self._scale, -self._scale]) + self._origin
             points = points.clip(-20 * _SIDE, 20 * _SIDE)
-            self._draw.line(points.ravel().tolist(), (*COLOURS[run.outcome], opacity), _FINE)
+            self._draw.line(points.ravel().tolist(), (*COLOURS[run.outcome], opacity), self._pen)
         if run.failure:
             x, y = self._place(run.failure.x, run.failure.y)
             self._failures[round(x), round(y)] = run.outcome

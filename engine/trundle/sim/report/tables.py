@@ -48,9 +48,7 @@ class TraceWriter:
         file.write("t_ms,x,y,heading_deg,sensors,left_us,right_us,offset_mm\n")
 
     def write(self, rows: NDArray[Any]) -> None:
-        fields = (
-            rows[name].tolist() for name in ("time", "x", "y", "heading", "read_dark", "pulse", "offset")
-        )
+        fields = (rows[name].tolist() for name in ("time", "x", "y", "heading", "read_dark", "pulse", "offset"))
         for time_us, x, y, heading, dark, (left, right), offset in zip(*fields, strict=True):
             sensors = "".join("10"[dark >> sensor & 1] for sensor in self._sensors)
             self._file.write(

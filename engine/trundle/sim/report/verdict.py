@@ -3,6 +3,7 @@
 import shlex
 import subprocess
 import sys
+from collections import Counter
 
 from trundle.sim.results import Outcome, Result, RunResult, Summary
 from trundle.text import count, one_line
@@ -41,11 +42,10 @@ def outcome_text(run: RunResult) -> str:
     return f"{run.outcome.label}: {run.detail}" if run.detail else run.outcome.label
 
 
-def failures_text(summary: Summary) -> str:
-    counts = {kind.label: number for kind, number in summary.failures.items()}
-    if summary.bad_starts:
-        counts[Outcome.LOST.label] -= summary.bad_starts
-        counts["put off the line by start noise"] = summary.bad_starts
+def failures_text(result: Result) -> str:
+    own = Counter(run.outcome for run in result.runs if not run.bad_start)
+    counts = {kind.label: own[kind] for kind in result.summary.failures}
+    counts["put off the line by start noise"] = result.summary.bad_starts
     return ", ".join(f"{number:,} {label}" for label, number in counts.items() if number) or "none"
 
 
@@ -55,7 +55,8 @@ def laps_text(result: Result) -> str:
         return _NO_LAPS
     if laps is None:
         return "no ok run finished a lap"
-    return f"median {laps.median_s:.2f} s, best {laps.best_s:.2f} s, worst {laps.worst_s:.2f} s ({count(laps.laps, 'lap')})"
+    times = f"median {laps.median_s:.2f} s, best {laps.best_s:.2f} s, worst {laps.worst_s:.2f} s"
+    return f"{times} ({count(laps.laps, 'lap')})"
 
 
 def batch_facts(result: Result) -> list[Fact]:
@@ -64,7 +65,7 @@ def batch_facts(result: Result) -> list[Fact]:
     widest = f"ok, but up to {worst.max_offset_mm:.0f} mm from the line"
     facts = [
         ("Laps", laps_text(result)),
-        ("Failures", failures_text(summary)),
+        ("Failures", failures_text(result)),
         ("Worst run", f"{worst.run}, {widest if worst.outcome == Outcome.OK else outcome_text(worst)}"),
         ("Replay it", replay_command(result, worst.run)),
         *_circumstances(result),

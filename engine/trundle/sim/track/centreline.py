@@ -47,6 +47,6 @@ def centreline_of(floor: NDArray[np.uint8], image_sha256: str) -> Centreline:
     from trundle.sim.track.tracing import trace  # imports scipy and scikit-image
 
     line = trace(floor)
-    with suppress(InputError), replacing(path, binary=True) as file:
-        np.savez_compressed(file, **vars(line))
+    with suppress(InputError), replacing(path, binary=True) as new:
+        np.savez_compressed(new, **vars(line))
     return line

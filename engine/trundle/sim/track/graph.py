@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Pixel = tuple[int, int]
 Path = list[Pixel]
 """An edge of the graph: its pixels in order, from one junction or loose end to another."""
+End = tuple[int, bool]
+"""The index of a path, and whether this is its beginning."""
 
 _SPUR_WIDTHS = 4
 """A dead end up to this many line widths long is a corner's tip or a start mark, not a branch."""
@@ -61,8 +63,8 @@ def without_spurs(paths: list[Path], width: float) -> list[Path]:
         paths = _joined(kept)
 
 
-def _ends(paths: list[Path]) -> dict[Pixel, list[tuple[int, bool]]]:
-    """For each node, the paths that meet there, and whether each does so with its beginning."""
+def _ends(paths: list[Path]) -> dict[Pixel, list[End]]:
+    """For each node, the ends that meet there."""
     ends = defaultdict(list)
     for index, path in enumerate(paths):
         ends[path[0]].append((index, True))
@@ -79,14 +81,14 @@ def _joined(paths: list[Path]) -> list[Path]:
     return _chains(paths, onward)
 
 
-def _chains(paths: list[Path], onward: dict[tuple[int, bool], tuple[int, bool]]) -> list[Path]:
+def _chains(paths: list[Path], onward: dict[End, End]) -> list[Path]:
     """Follow the paths, going on from each end to the one that `onward` pairs it with."""
     chains = []
     used = set()
     ends = [(index, at_beginning) for index in range(len(paths)) for at_beginning in (True, False)]
     for first in sorted(ends, key=onward.__contains__):
         chain: Path = []
-        end: tuple[int, bool] | None = first
+        end: End | None = first
         while end and end[0] not in used:
             index, at_beginning = end
             used.add(index)
@@ -114,7 +116,7 @@ def closed_line(paths: list[Path], width: float) -> Path | None:
     return chains[0] + chains[0][:1] if len(chains) == 1 else None
 
 
-def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list[tuple[int, bool]]]]:
+def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list[End]]]:
     """The paths less the bridges inside crossings, and the ends that meet at each node that is left."""
     ways = {node: len(meeting) for node, meeting in _ends(paths).items()}
     merged_into: dict[Pixel, Pixel] = {}
@@ -133,7 +135,7 @@ def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list
             ways[last] += ways[first] - 2
         elif first != last or len(path) > 2 * width:
             kept.append(path)
-    junctions = defaultdict(list)
+    junctions: dict[Pixel, list[End]] = defaultdict(list)
     for pixel, meeting in _ends(kept).items():
         junctions[node_of(pixel)] += meeting
     return kept, list(junctions.values())
@@ -143,4 +145,4 @@ def _heading(path: Path, width: float) -> NDArray[np.float64]:
     """The direction in which a path leaves its first node, taken past the bend that thinning puts there."""
     far = min(round(3 * width) + 2, len(path) // 2)
     step = np.subtract(path[far], path[far // 3], dtype=np.float64)
-    return step / (np.hypot(*step) or 1)  # type: ignore[no-any-return]
+    return step / (np.hypot(*step) or 1)

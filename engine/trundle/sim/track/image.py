@@ -38,9 +38,7 @@ def read_floor(data: bytes, name: str) -> tuple[NDArray[np.uint8], Image.Image]:
 
 
 def _decode(data: bytes, name: str) -> Image.Image:
-    too_large = (
-        f"{name}: the image has more than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
-    )
+    too_large = f"{name}: the image has more than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

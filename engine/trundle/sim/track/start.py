@@ -19,9 +19,7 @@ def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_ba
     ahead = max(round(ahead_mm / step_mm), 1)
     reach = max(ahead, round(half_bar_mm / step_mm))
     room = (half_bar_mm + 10) / mm_per_pixel + line.width  # start noise may move it 10 mm aside
-    longest = sorted(
-        zip(line.strokes[:-1], line.strokes[1:], strict=True), key=lambda ends: ends[0] - ends[1]
-    )
+    longest = sorted(zip(line.strokes[:-1], line.strokes[1:], strict=True), key=lambda ends: ends[0] - ends[1])
     best = (math.inf, line.points[0], line.points[0] + line.tangents[0])
     for first, end in longest[:100]:
         points, count = line.points[first:end], end - first
@@ -31,9 +29,7 @@ def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_ba
         cost += 10 * np.maximum(room - line.clearance[first:end][near].min(axis=1), 0)
         if not line.closed:  # the stretch must fit, and the more road ahead the better
             before, after = np.arange(count), np.arange(count)[::-1]
-            cost += (
-                100 * line.cell * (np.maximum(reach // 2 - before, 0) + np.maximum(ahead + reach - after, 0))
-            )
+            cost += 100 * line.cell * (np.maximum(reach // 2 - before, 0) + np.maximum(ahead + reach - after, 0))
             cost -= 0.001 * line.cell * after
         axle = int(cost.argmin())
         sensors = (axle + ahead) % count if line.closed else min(axle + ahead, count - 1)
@@ -52,4 +48,5 @@ def _bend(stretches: Points) -> NDArray[np.float64]:
     """How far each stretch strays from the straight line that fits it best: the root mean square."""
     centred = stretches - stretches.mean(axis=1, keepdims=True)
     spread = np.einsum("nki,nkj->nij", centred, centred) / stretches.shape[1]
-    return np.sqrt(np.linalg.eigvalsh(spread)[:, 0].clip(min=0))
+    bends: NDArray[np.float64] = np.sqrt(np.linalg.eigvalsh(spread)[:, 0].clip(min=0))
+    return bends

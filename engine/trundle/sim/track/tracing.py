@@ -23,9 +23,7 @@ def trace(floor: NDArray[np.uint8]) -> Centreline:
     skeleton = skeletonize(np.pad(dark, 1))[1:-1, 1:-1]
     line = _major_patches(dark, skeleton)
     skeleton &= line
-    width = max(
-        2 * float(np.median(ndimage.distance_transform_edt(np.pad(dark, 1))[1:-1, 1:-1][skeleton])) - 0.5, 1
-    )
+    width = max(2 * float(np.median(ndimage.distance_transform_edt(np.pad(dark, 1))[1:-1, 1:-1][skeleton])) - 0.5, 1)
 
     paths = graph.without_spurs(graph.paths_of(skeleton), width)
     loop = graph.closed_line(paths, width)
@@ -83,9 +81,7 @@ def _major_patches(dark: Mask, skeleton: Mask) -> Mask:
 def _smooth(path: Points, width: float, closed: bool) -> Points:
     """Without the pixels' stairs, in steps of about one cell."""
     even = _evenly(path, closed)
-    smooth = ndimage.gaussian_filter1d(
-        even, max(width / 3, 1.5), axis=0, mode="wrap" if closed else "nearest"
-    )
+    smooth = ndimage.gaussian_filter1d(even, max(width / 3, 1.5), axis=0, mode="wrap" if closed else "nearest")
     return _evenly(np.concatenate([smooth, smooth[:1]]) if closed else smooth, closed)
 
 
@@ -106,9 +102,7 @@ def _signed_area(loop: Points) -> float:
     return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
 
 
-def _self_clearance(
-    points: Points, starts: NDArray[np.int64], width: float, closed: bool
-) -> NDArray[np.float64]:
+def _self_clearance(points: Points, starts: NDArray[np.int64], width: float, closed: bool) -> NDArray[np.float64]:
     """From each point to the nearest one on another stroke, or much further along the line than across."""
     stride = -(-len(points) // 1500)
     index = np.arange(0, len(points), stride)

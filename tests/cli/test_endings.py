@@ -1,0 +1,96 @@
+"""However Trundle ends, its processes end with it."""
+
+import os
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from support import COMMAND, linux_only, wait_for
+
+pytestmark = linux_only
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.fixture
+def spinning(robot, tmp_path):
+    """Starts a batch whose robots never return, and waits until each sandbox is stuck in one."""
+    started = []
+
+    def spinning(workers):
+        bot = robot("def loop(self): sum(range(10**15))")
+        (tmp_path / "tmp").mkdir()
+        command = [
+            *COMMAND,
+            "batch",
+            bot,
+            "--timeout",
+            "1000",
+            *(["--workers", str(workers)] if workers else []),
+        ]
+        environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, env=environment)
+        started.append(psutil.Process(process.pid))
+
+        def stuck():
+            with suppress(psutil.Error):
+                family = started[0].children(recursive=True)
+                busy = [one for one in family if "guest" in str(one.cmdline()) and one.cpu_times().user > 0.5]
+                return len(busy) == (workers or 1) and family
+            return None
+
+        family = wait_for(stuck)
+        started.extend(family)
+        return process, family
+
+    yield spinning
+    for process in filter(alive, started):
+        process.kill()
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_ctrl_c_ends_cleanly(spinning, tmp_path, workers):
+    process, family = spinning(workers)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate(timeout=60)[1].strip().endswith("Interrupted.")
+    assert process.returncode == 130
+    wait_for(lambda: not any(map(alive, family)))
+    assert (sorted(os.listdir(tmp_path)), os.listdir(tmp_path / "tmp")) == (["bot.py", "tmp"], [])
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_nothing_outlives_a_killed_trundle(spinning, workers):
+    process, family = spinning(workers)
+    process.kill()
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    wait_for(lambda: not any(map(alive, family)))
+
+
+def test_a_killed_worker_is_an_error_and_no_hang(spinning):
+    process, family = spinning(2)
+    next(one for one in family if "spawn_main" in str(one.cmdline())).kill()
+    assert "A worker process died" in process.communicate(timeout=60)[1]
+    wait_for(lambda: not any(map(alive, family)))
+
+
+def test_a_terminal_gets_a_progress_bar():
+    import pty
+
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen([*COMMAND, "batch", "--json"], stdout=subprocess.DEVNULL, stderr=theirs, env=environment):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):
+            while piece := os.read(ours, 4096):
+                shown += piece
+    os.close(ours)
+    assert b"Running" in shown
+    assert b"100%" in shown

@@ -1,0 +1,34 @@
+import textwrap
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def robot(write):
+    """Writes bot.py. The first line of the class's body is line 4; `top` must be one line."""
+
+    def robot(body, top="", name="bot.py"):
+        body = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+        return write(name, f"from trundle import PinMode, RobotBase, Servo\n{top}\nclass Bot(RobotBase):\n{body}\n")
+
+    return robot

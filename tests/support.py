@@ -1,0 +1,57 @@
+"""Helpers that many tests share."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw
+
+import trundle
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "tests" / "data" / "reference"
+COMMAND = [sys.executable, "-m", "trundle"]
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def cli(*arguments, env=None, **options):
+    environment = os.environ | {"PYTHONUTF8": "1"} | (env or {})
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=200, **options)
+
+
+def run_once(robot, track=None, **options):
+    return trundle.run(robot, track, **{"duration": 0.06, "seed": 1} | options).runs[0]
+
+
+def draw_track(path, *lines, size=(800, 600), width=13):
+    """An image at a pixel a millimetre, with each line given as points in the world."""
+    image = Image.new("L", size, 255)
+    for line in lines:
+        points = [(x, size[1] - 1 - y) for x, y in line]
+        ImageDraw.Draw(image).line(points + points[1:2] * (line[0] == line[-1]), 0, width, "curve")
+    image.save(path)
+    return path
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def fake_package(site, name, entry_points, modules=None):
+    """An installed package, as pip would leave it in the folder `site`."""
+    info = site / f"{name}-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(entry_points)
+    for module, source in (modules or {}).items():
+        (site / module).parent.mkdir(exist_ok=True)
+        (site / module).write_text(source)
