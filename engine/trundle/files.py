@@ -72,6 +72,8 @@ def _toml_cure(text: str, error: ValueError) -> str:
         return " Write a Windows path in 'single quotes', or with / for \\."
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         return ' Write straight quotes ("), not curly ones.'
+    if "\xa0" in line:
+        return " That line has a no-break space: type its spaces again."
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
         return " Write true and false in lower case."
     if re.search(r"=\s*[^\W\d]", line):
@@ -83,7 +85,7 @@ def read_own_toml(path: Path) -> dict[str, Any]:
     """One of Trundle's own TOML files, less its `format` key."""
     data = read_toml(path)
     version = data.pop("format", FORMAT)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         raise InputError(f"{path}: this Trundle reads format {FORMAT}, not {version!r}. Upgrade Trundle.")
     return data
 

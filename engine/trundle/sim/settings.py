@@ -17,7 +17,14 @@ NOISES = ("interval", "position", "sensors", "motors")
 MAX_RUNS = 1_000_000
 MAX_STEPS = 20_000_000
 
-Name = Annotated[str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)]
+
+def _name(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not value or "\0" in os.fspath(value):
+        raise ValueError("must be a name or a path")
+    return os.fspath(value)
+
+
+Name = Annotated[str, BeforeValidator(_name)]
 Pose = tuple[float, float, float]
 """x and y in mm, and the heading in degrees."""
 
@@ -95,7 +102,7 @@ class Settings(TrackSettings):
 
 
 def option_name(key: str) -> str:
-    return "--" + key.replace("_", "-")
+    return key.upper() if key in ("robot", "track") else "--" + key.replace("_", "-")
 
 
 def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | None = None) -> Settings:

@@ -41,7 +41,7 @@ def load_runs(
 
 def fault_of(death: ChildDiedError, timeout_s: float, *, loading: bool = False) -> Fault:
     where = f" ({death.stack[0]})" if death.stack else ""
-    traceback = "".join(f"  {frame}\n" for frame in ["Innermost first:", *death.stack][:30]) if where else ""
+    traceback = "\n  ".join(["It was in (innermost first):", *death.stack[:30]]) if where else ""
     if death.cause == "died":
         return Fault(Outcome.CRASHED, f"the robot's process {death.how}{where}", traceback)
     if death.cause == "slow":

@@ -1,4 +1,4 @@
-"""How each outcome looks. The colours are Okabe and Ito's, which colour-blind eyes tell apart; so do the marks."""
+"""How each outcome looks. The colours are chosen for colour-blind eyes, and each failure has its own mark too."""
 
 import math
 
@@ -11,7 +11,7 @@ COLOURS: dict[Outcome, Colour] = {
     Outcome.LOST: (213, 94, 0),
     Outcome.STALLED: (230, 159, 0),
     Outcome.WRONG_WAY: (204, 121, 167),
-    Outcome.SHORTCUT: (0, 158, 115),
+    Outcome.SHORTCUT: (136, 34, 85),
     Outcome.CRASHED: (30, 30, 30),
     Outcome.TIMEOUT: (86, 180, 233),
 }
