@@ -11,9 +11,10 @@ from trundle.robot import PinError, PinMode, RobotBase, Servo
 
 if TYPE_CHECKING:
     from trundle.errors import InputError, RobotLoadError
-    from trundle.hookspecs import RobotEntry, RuntimeEntry, TrackEntry, hookimpl
+    from trundle.hookspecs import RobotEntry, RuntimeEntry, TrackEntry, ViewEntry, hookimpl
     from trundle.sim.api import batch, run
     from trundle.sim.results import Outcome, Result, RunResult, Summary
+    from trundle.viewer.view import View
 
 __version__ = "0.1.0"
 
@@ -31,6 +32,8 @@ __all__ = [
     "Servo",
     "Summary",
     "TrackEntry",
+    "View",
+    "ViewEntry",
     "batch",
     "hookimpl",
     "run",
@@ -38,9 +41,10 @@ __all__ = [
 
 _HOMES = {
     "trundle.errors": ("InputError", "RobotLoadError"),
-    "trundle.hookspecs": ("RobotEntry", "RuntimeEntry", "TrackEntry", "hookimpl"),
+    "trundle.hookspecs": ("RobotEntry", "RuntimeEntry", "TrackEntry", "ViewEntry", "hookimpl"),
     "trundle.sim.api": ("batch", "run"),
     "trundle.sim.results": ("Outcome", "Result", "RunResult", "Summary"),
+    "trundle.viewer.view": ("View",),
 }
 
 if not TYPE_CHECKING:  # hidden, so that a type checker still reports a mistyped name

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from trundle.sim.program import Program
     from trundle.sim.settings import Settings
+    from trundle.viewer.app import App
+    from trundle.viewer.view import View
 
 hookspec = pluggy.HookspecMarker("trundle")
 hookimpl = pluggy.HookimplMarker("trundle")
@@ -53,6 +55,16 @@ class RuntimeEntry:
     load: Callable[[str, "Settings"], "Program"]
 
 
+@dataclass(frozen=True)
+class ViewEntry:
+    """A card on the window's start screen."""
+
+    name: str
+    title: str
+    description: str
+    create: Callable[["App"], "View"]
+
+
 class Hooks:
     @hookspec
     def trundle_robots(self) -> Iterable[RobotEntry]:
@@ -67,6 +79,11 @@ class Hooks:
     @hookspec
     def trundle_runtimes(self) -> Iterable[RuntimeEntry]:
         """Ways to run a robot. The first that accepts a ROBOT argument gets it."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_views(self) -> Iterable[ViewEntry]:
+        """What the window can show."""
         raise NotImplementedError
 
     @hookspec

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import pluggy
 
-from trundle.hookspecs import Hooks, RobotEntry, RuntimeEntry, TrackEntry
+from trundle.hookspecs import Hooks, RobotEntry, RuntimeEntry, TrackEntry, ViewEntry
 from trundle.text import one_line
 
 if TYPE_CHECKING:
@@ -78,6 +78,10 @@ class Registry:
         return _by_name("runtimes", self._call("trundle_runtimes", RuntimeEntry))
 
     @cached_property
+    def views(self) -> dict[str, ViewEntry]:
+        return _by_name("views", self._call("trundle_views", ViewEntry))
+
+    @cached_property
     def commands(self) -> dict[str, "click.Command"]:
         import click
 
@@ -85,7 +89,7 @@ class Registry:
 
     def plugins(self) -> list[Plugin]:
         """Every plugin, with all its hooks called so that its offers and problems are complete."""
-        for kind in ("robots", "tracks", "runtimes", "commands"):
+        for kind in ("robots", "tracks", "runtimes", "views", "commands"):
             getattr(self, kind)
         return self._plugins
 

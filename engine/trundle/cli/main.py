@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from trundle import __version__, registry
-from trundle.cli import batch, doctor, listings, run
+from trundle.cli import batch, doctor, listings, run, view
 from trundle.errors import InputError
 from trundle.text import printable
 
@@ -28,12 +28,18 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[batch.batch, run.run, listings.robots, listings.tracks, listings.plugins, doctor.doctor],
+    invoke_without_command=True,
+    commands=[batch.batch, run.run, view.view, listings.robots, listings.tracks, listings.plugins, doctor.doctor],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="trundle")
-def trundle() -> None:
-    """A workbench for line-following robots. Try: trundle batch"""
+@click.pass_context
+def trundle(context: click.Context) -> None:
+    """A workbench for line-following robots. With no command, it opens the window."""
+    if context.invoked_subcommand is None:
+        from trundle.viewer import launch
+
+        launch.start_screen()
 
 
 class _ToStderr(logging.Handler):
@@ -53,9 +59,6 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
     try:
         code = trundle.main(prog_name="trundle", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        code = 0
     except (click.ClickException, InputError) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(f"Error: {printable(message)}", err=True)

@@ -93,8 +93,8 @@ class Child:
         self._process.kill()
         return self._death("sent Trundle nonsense")
 
-    def printed(self, slot: int) -> str:
-        return self._output.printed(slot) if self._output else ""
+    def printed(self, slot: int, last: int | None = None) -> str:
+        return self._output.printed(slot, last) if self._output else ""
 
     def abort(self) -> None:
         """Make a waiting `ask` fail at once. Any thread may call this."""

@@ -30,10 +30,11 @@ class Output:
         """Wait for the last words of a process that has ended."""
         self._thread.join(2)
 
-    def printed(self, slot: int) -> str:
-        text = "".join(self._pieces[slot])
-        if len(text) > self._limit:
-            text = f"{text[: self._limit]}\n[output cut off after {self._limit:,} characters]\n"
+    def printed(self, slot: int, last: int | None = None) -> str:
+        start = -last if last else 0
+        text = "".join(self._pieces[slot][start:])[start:]
+        if (excess := self._lengths[slot] - self._limit) > 0:
+            text = f"{text[:-excess]}\n[output cut off after {self._limit:,} characters]\n"
         return printable(text)
 
     def last_words(self) -> str:

@@ -1,5 +1,6 @@
 """`trundle.run` and `trundle.batch`."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -10,7 +11,7 @@ from trundle.errors import InputError
 from trundle.files import check_writable, replacing
 from trundle.sim.batching.batch import run_batch
 from trundle.sim.body import load_body
-from trundle.sim.job import Job, load_program, make_job, result_of, with_own_body
+from trundle.sim.job import Job, load_program, make_job, result_of, warnings_of, with_own_body
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.report.folder import check_folder, write_folder
 from trundle.sim.report.picture import Picture
@@ -94,11 +95,14 @@ def batch(
 
 
 def _read(robot: PathLike | None, track: PathLike | None, options: dict[str, Any], file: PathLike | None) -> Settings:
-    return with_own_body(read_settings({"robot": robot, "track": track, **options}, file), file)
+    return with_own_body(read_settings({"robot": robot, "track": track, **options}, file))
 
 
 def _prepare(given: Settings) -> tuple[Job, Track]:
     body = load_body(given.body)
     program = load_program(given)
     track = load_track(given.track)
-    return make_job(given, track, body, program), track
+    job = make_job(given, track, body, program)
+    for warning in warnings_of(job):
+        logging.getLogger("trundle").warning(warning)
+    return job, track

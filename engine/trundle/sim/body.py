@@ -86,6 +86,10 @@ class Body(Model):
         return self
 
 
+def is_body_file(path: Path) -> bool:
+    return bool(read_own_toml(path).keys() & {"wheel_base_mm", "motors", "sensors"})
+
+
 def load_body(name: str | None) -> Body:
     """A preset or a file."""
     name = DEFAULT_BODY if name is None else name

@@ -1,7 +1,6 @@
 """Everything that a run needs, loaded and checked before any long work starts."""
 
 import hashlib
-import logging
 import os
 import secrets
 from dataclasses import dataclass
@@ -9,14 +8,13 @@ from pathlib import Path
 
 from trundle import registry
 from trundle.errors import InputError
-from trundle.sim.body import DEFAULT_BODY, Body
+from trundle.sim.body import DEFAULT_BODY, Body, is_body_file
 from trundle.sim.program import Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
 from trundle.sim.settings import Settings, option_name
 from trundle.sim.track.load import Track
 
-log = logging.getLogger("trundle")
 _OF_THE_BATCH = {"runs", "run", "workers", "require"}
 
 
@@ -36,23 +34,27 @@ def load_program(settings: Settings) -> Program:
     raise InputError(f"{settings.robot}: no installed plugin runs this kind of robot. See `trundle plugins`.")
 
 
-def with_own_body(settings: Settings, settings_file: str | os.PathLike[str] | None) -> Settings:
-    """With no body given, NAME.toml beside NAME.py is the body, unless it is the track or the settings."""
+def with_own_body(settings: Settings) -> Settings:
+    """With no body given, NAME.toml beside NAME.py is the body, unless it is some other kind of file."""
     robot, extension = os.path.splitext(settings.robot)
     beside = f"{robot}.toml"
-    taken = {os.path.realpath(file) for file in (settings.track, settings_file) if file}
-    if settings.body is None and extension and os.path.isfile(beside) and os.path.realpath(beside) not in taken:
+    if settings.body is None and extension and os.path.isfile(beside) and is_body_file(Path(beside)):
         return settings.but(body=beside)
     return settings
 
 
 def make_job(settings: Settings, track: Track, body: Body, program: Program) -> Job:
-    scene = build_scene(track, body, settings)
-    if program.confinement.level == "process":
-        log.warning("The robot is NOT confined: %s. It can do all that you can.", program.confinement.reason)
-    if not scene.starts_on_line:
-        log.warning("There is no line under the sensors at the start. Check --start, or leave it out.")
-    return Job(scene, program, secrets.randbelow(1_000_000) if settings.seed is None else settings.seed)
+    seed = secrets.randbelow(1_000_000) if settings.seed is None else settings.seed
+    return Job(build_scene(track, body, settings), program, seed)
+
+
+def warnings_of(job: Job) -> list[str]:
+    warnings = []
+    if job.program.confinement.level == "process":
+        warnings.append(f"The robot is NOT confined: {job.program.confinement.reason}. It can do all that you can.")
+    if not job.scene.starts_on_line:
+        warnings.append("There is no line under the sensors at the start.")
+    return warnings
 
 
 def result_of(

@@ -44,8 +44,8 @@ class Driver(Protocol):
     def internal_state(self) -> str:
         """The first run's."""
 
-    def printed(self, slot: int) -> str:
-        """All of it only once the driver is closed."""
+    def printed(self, slot: int, last: int | None = None) -> str:
+        """What it printed, or the `last` characters. It is sure to be whole only once the driver is closed."""
 
     def abort(self) -> None:
         """Make a call that is waiting for the program fail at once. Any thread may call this."""

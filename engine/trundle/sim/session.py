@@ -55,12 +55,20 @@ class Session:
         except DriverDiedError as death:
             self.death = death
 
+    def internal_state(self) -> str | None:
+        """The first run's, or None if it can no longer be asked."""
+        try:
+            return None if self.stopped else self.driver.internal_state()
+        except DriverDiedError as death:
+            self.death = death
+            return None
+
     def fault(self, slot: int) -> Fault | None:
         dead = self.death.fault if self.death and self.death.slot == slot else None
         return self.driver.faults.get(slot, dead)
 
-    def result(self, slot: int) -> RunResult:
-        """The run so far."""
+    def result(self, slot: int, *, output: bool = True) -> RunResult:
+        """The run so far, with or without what it printed."""
         scene, state, fault = self.job.scene, self.world.state[slot], self.fault(slot)
         outcome, failure, detail = _OUTCOMES[state["outcome"]], None, None
         if outcome != Outcome.OK:
@@ -96,7 +104,7 @@ class Session:
             bad_start=self._bad_start(outcome, state),
             moved=bool(state["moved"]),
             traceback=(fault.traceback or None) if fault else None,
-            output=self.driver.printed(slot),
+            output=self.driver.printed(slot) if output else "",
             path=np.concatenate([self.world.paths[slot, : state["path_points"]], end]),
         )
 

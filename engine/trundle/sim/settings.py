@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from trundle.errors import InputError
-from trundle.files import read_own_toml
+from trundle.files import FORMAT, read_own_toml, replacing
 from trundle.sim.validation import Model, Number, Whole, validate
 
 NOISES = ("interval", "position", "sensors", "motors")
@@ -117,15 +117,30 @@ def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | Non
 
 def _read_file(path: Path) -> dict[str, Any]:
     saved = validate(Settings, read_own_toml(path), lambda key: f"{path}: {key}").given()
-    for key in saved.keys() & {
-        "robot",
-        "track",
-        "body",
-    }:  # a path is relative to the file; a name stays a name
-        value = saved[key]
-        if ":" not in value.partition("/")[0] and ("." in value or "/" in value or "\\" in value):
-            saved[key] = os.path.join(path.parent, value.replace("\\", "/"))  # keeps "./"
+    for key in _paths_among(saved):
+        saved[key] = os.path.join(path.parent, saved[key].replace("\\", "/"))  # unlike Path, this keeps "./"
     return saved
+
+
+def save_settings(settings: Settings, path: Path) -> None:
+    """The robot, the track and whatever else was given, as a file that `read_settings` reads."""
+    import tomlkit
+
+    values = {"robot": settings.robot, "track": settings.track} | settings.given()
+    for key in _paths_among(values):
+        try:
+            relative = Path(os.path.relpath(values[key], path.parent)).as_posix()
+        except ValueError:  # it is on another drive
+            relative = Path(values[key]).absolute().as_posix()
+        values[key] = relative if _paths_among({key: relative}) else f"./{relative}"
+    with replacing(path) as file:
+        tomlkit.dump({"format": FORMAT, **values}, file)
+
+
+def _paths_among(values: Mapping[str, Any]) -> list[str]:
+    """In a file, a path is relative to the file. A plain name or a URL is no path."""
+    texts = {key: values[key] for key in ("robot", "track", "body") if key in values}
+    return [key for key, text in texts.items() if re.search(r"[./\\]", text) and not re.match(r"\w{2,}:", text)]
 
 
 def for_single_run(given: Settings) -> Settings:

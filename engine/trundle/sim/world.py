@@ -62,6 +62,11 @@ class World:
         if step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0]) == step.NONSENSE:
             raise ValueError("a change is out of range")
 
+    def hold(self, slot: int, pin: int, level: int) -> None:
+        """Put a level on a pin from outside, as a button does, until another is put there."""
+        self.state["level"][slot, pin] = level
+        self.state["levels_changed"][slot] = True
+
     def stop(self, slot: int) -> None:
         """A run whose program has crashed stays where it is."""
         self.state["running"][slot] = False

@@ -23,16 +23,16 @@ _WEAKEST_FIRST = ("none", "process", "wasm", "kernel")
 
 
 def run_batch(
-    job: Job, on_run: Callable[[RunResult], None], on_progress: Callable[[float], None]
+    job: Job, on_run: Callable[[RunResult], None], on_progress: Callable[[float], None], workers: int | None = None
 ) -> tuple[list[RunResult], str]:
     """The runs, and the weakest confinement that any had.
 
     `on_run` sees each run whole, in order. `on_progress` is told often how many runs' worth is done;
-    it may raise, to cancel.
+    it may raise, to cancel. `workers` overrides the job's own choice.
     """
     announce_compiling()
     total = job.scene.settings.runs
-    workers = _worker_count(job)
+    workers = workers or _worker_count(job)
     runs: list[RunResult] = []
     early: dict[int, tuple[range, ChunkResult]] = {}
     sandboxes = {str(job.program.confinement.level)}

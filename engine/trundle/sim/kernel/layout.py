@@ -123,4 +123,9 @@ TRACE = np.dtype([  # a run's state after one step's `loop`
     ("pulse", "f8", 2),
     ("read_dark", "i8"),
     ("offset", "f8"),              # of the axle from the middle of the line
+    ("distance", "f8"),
+    ("laps", "i8"),
+    ("outcome", "i8"),
+    ("kind", "i1", MAX_PINS),      # as in RUN, but a sensor's pin is never a pull-up
+    ("lit", "u1", MAX_PINS),       # from 0 for low to 255 for high: an output, or what a pull-up reads
 ], align=True)  # fmt: skip

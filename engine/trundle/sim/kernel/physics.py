@@ -84,7 +84,7 @@ def sense(model: Record, ground: Ground, run: Record) -> None:
 def move_sensors(model: Record, run: Record, first_pin: int) -> None:
     """Wire the sensors to the pins from `first_pin` on."""
     for sensor in range(model.sensor_count):
-        run.level[_pin_of(model, run, sensor)] = FLOATING
+        run.level[pin_of(model, run, sensor)] = FLOATING
     run.first_sensor_pin = first_pin
     _show_readings(model, run)
 
@@ -93,10 +93,10 @@ def move_sensors(model: Record, run: Record, first_pin: int) -> None:
 def _show_readings(model: Record, run: Record) -> None:
     for sensor in range(model.sensor_count):
         dark = run.read_dark >> sensor & 1
-        run.level[_pin_of(model, run, sensor)] = model.dark_level if dark else model.light_level
+        run.level[pin_of(model, run, sensor)] = model.dark_level if dark else model.light_level
     run.levels_changed = True
 
 
 @inline
-def _pin_of(model: Record, run: Record, sensor: int) -> int:
+def pin_of(model: Record, run: Record, sensor: int) -> int:
     return int(model.sensor_pin[sensor] if run.first_sensor_pin < 0 else run.first_sensor_pin + sensor)

@@ -1,6 +1,6 @@
 """The world step, and the exchange of pins that drives it for a group of runs."""
 
-from trundle.robot.signals import MAX_VALUE, SENSORS_AT, WHEELS
+from trundle.robot.signals import INPUT, INPUT_PULLUP, LOW, MAX_VALUE, OUTPUT, SENSORS_AT, WHEELS
 from trundle.sim.kernel import noise, physics
 from trundle.sim.kernel.ground import Ground, locate
 from trundle.sim.kernel.jit import Array, Record, inline, kernel
@@ -93,3 +93,14 @@ def _record(model: Record, ground: Ground, run: Record, row: Record) -> None:
     row.time, row.x, row.y, row.heading, row.read_dark = run.time, run.x, run.y, run.heading, run.read_dark
     row.pulse[0], row.pulse[1] = physics.pulse(model, run, 0), physics.pulse(model, run, 1)
     row.offset = locate(model, ground, run.x, run.y)[1]
+    row.distance, row.laps, row.outcome = run.distance, run.laps, run.outcome
+    for pin in range(model.pin_count):
+        row.kind[pin] = kind = run.kind[pin]
+        if kind == INPUT_PULLUP:
+            row.lit[pin] = 0 if run.level[pin] == LOW else 255
+        else:
+            row.lit[pin] = min(max(run.value[pin] * (255 if kind == OUTPUT else 1), 0), 255)
+    for sensor in range(model.sensor_count):
+        wired = physics.pin_of(model, run, sensor)
+        if row.kind[wired] == INPUT_PULLUP:
+            row.kind[wired] = INPUT

@@ -10,7 +10,8 @@ from trundle.text import count, one_line
 
 Fact = tuple[str, str]
 
-_NO_LAPS = "not measured: the track is not one closed line"
+NO_LAPS = "not measured: the track is not one closed line"
+NOBODY_MOVED = "No robot moved. Does it wait for a button, which nobody presses in a batch, or never set its motors?"
 SANDBOXES = {
     "kernel": "confined by the kernel",
     "wasm": "confined by WebAssembly",
@@ -52,7 +53,7 @@ def failures_text(result: Result) -> str:
 def laps_text(result: Result) -> str:
     laps = result.summary.lap_times
     if result.runs[0].laps_s is None:
-        return _NO_LAPS
+        return NO_LAPS
     if laps is None:
         return "no ok run finished a lap"
     times = f"median {laps.median_s:.2f} s, best {laps.best_s:.2f} s, worst {laps.worst_s:.2f} s"
@@ -70,17 +71,15 @@ def batch_facts(result: Result) -> list[Fact]:
         ("Replay it", replay_command(result, worst.run)),
         *_circumstances(result),
     ]
-    if not any(run.moved for run in result.runs) and not summary.failures.keys() & {
-        Outcome.CRASHED,
-        Outcome.TIMEOUT,
-    }:
+    if nobody_moved(result):
         facts.insert(0, ("Hint", NOBODY_MOVED))
     return facts
 
 
-NOBODY_MOVED = (
-    "No robot moved. Does it wait for a button, which nobody presses in a batch, or lack motors_microseconds?"
-)
+def nobody_moved(result: Result) -> bool:
+    """Unless a fault explains it."""
+    faults = result.summary.failures.keys() & {Outcome.CRASHED, Outcome.TIMEOUT}
+    return not faults and not any(run.moved for run in result.runs)
 
 
 def run_facts(result: Result) -> list[Fact]:
@@ -90,7 +89,7 @@ def run_facts(result: Result) -> list[Fact]:
     if len(run.laps_s or ()) > 12:
         laps += f", ... ({len(run.laps_s or ()):,} in all)"
     return [
-        ("Laps", _NO_LAPS if run.laps_s is None else laps),
+        ("Laps", NO_LAPS if run.laps_s is None else laps),
         ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
         ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),
         ("Longest blind", f"{run.longest_blind_ms:,g} ms"),

@@ -1,0 +1,1 @@
+"""Widgets for views. Users' text is only ever painted, so no markup in it can take effect."""

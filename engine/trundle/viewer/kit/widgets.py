@@ -1,0 +1,215 @@
+"""Buttons and text fields, on pygame_gui."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import pygame
+import pygame_gui
+from pygame_gui.core import ObjectID, UIContainer
+from pygame_gui.elements import UIButton, UITextEntryLine
+
+from trundle.errors import InputError
+from trundle.text import printable
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.paint import Painter
+
+_TIP_AFTER_S = 0.6
+
+
+class Button(UIButton):
+    """Its text is the program's own: pygame_gui would look a user's up as a translation key."""
+
+    def __init__(self, rect: pygame.Rect, text: str, action: Callable[[], object], primary: bool, **where: Any) -> None:
+        super().__init__(rect, text, object_id=ObjectID(None, "@primary") if primary else None, **where)
+        self.action, self.primary = action, primary
+        self.icon = self.tip = ""
+
+    def on_self_event(self, event: int, data: dict[str, Any] | None = None) -> None:
+        if event == pygame_gui.UI_BUTTON_PRESSED:
+            self.action()
+
+    def show_state(self, *, enabled: bool = True, chosen: bool = False) -> None:
+        if enabled != self.is_enabled:
+            self.enable() if enabled else self.disable()  # type: ignore[no-untyped-call]
+        if enabled and chosen != self.is_selected:
+            self.select() if chosen else self.unselect()  # type: ignore[no-untyped-call]
+
+
+class Field(UITextEntryLine):
+    """Its text is committed by Enter or by leaving it. A commit that raises `InputError` is flagged in place."""
+
+    def __init__(self, rect: pygame.Rect, commit: Callable[[str], object], **where: Any) -> None:
+        super().__init__(rect, **where)
+        self.on_commit = commit
+        self.error = self.hint = ""
+        self._accepted = ""
+
+    def show_value(self, text: str, *, settled: bool = True) -> None:
+        """Text that is being typed, still being acted on, or flagged stays until the value changes."""
+        text = printable(text).replace("\n", " ")
+        changed, untouched = text != self._accepted, not self.edited
+        self._accepted = text
+        if (changed and (untouched or not self.is_focused)) or (
+            self.edited and settled and not self.is_focused and not self.error
+        ):
+            self.revert()
+
+    def flag(self, problem: str) -> None:
+        self.error = problem
+
+    def revert(self) -> None:
+        self.error = ""
+        self.select_range = [0, 0]
+        self.set_text(self._accepted)
+
+    def commit(self) -> None:
+        self.error = ""
+        try:
+            self.on_commit(self.text.strip())
+        except InputError as error:
+            self.flag(str(error))
+
+    @property
+    def edited(self) -> bool:
+        return self.text != self._accepted
+
+
+class Widgets:
+    """One layer of widgets: the view's, or a dialog's."""
+
+    def __init__(self, paint: Painter) -> None:
+        self._paint = paint
+        self.manager = pygame_gui.UIManager(paint.surface.size, theme.widget_theme(paint.scale), False)
+        self.buttons: list[Button] = []
+        self.fields: list[Field] = []
+        self._hovered: tuple[Button | None, float] = None, 0.0
+        self._complaining: Field | None = None
+
+    def button(
+        self,
+        rect: pygame.Rect,
+        text: str,
+        action: Callable[[], object],
+        *,
+        icon: str = "",
+        tip: str = "",
+        primary: bool = False,
+        inside: UIContainer | None = None,
+    ) -> Button:
+        button = Button(rect, text, action, primary, manager=self.manager, container=inside)
+        button.icon, button.tip = icon, tip
+        self.buttons.append(button)
+        return button
+
+    def field(self, rect: pygame.Rect, commit: Callable[[str], object], inside: UIContainer | None = None) -> Field:
+        self.fields.append(Field(rect, commit, manager=self.manager, container=inside))
+        return self.fields[-1]
+
+    def container(self, rect: pygame.Rect) -> UIContainer:
+        """What is put inside is placed relative to it, and cut off at its edge."""
+        return UIContainer(rect, self.manager)
+
+    @property
+    def typing(self) -> Field | None:
+        return next((field for field in self.fields if field.is_focused), None)
+
+    def focus(self, field: Field) -> None:
+        self.manager.set_focus_set(field)
+        field.select_range = [0, len(field.text)]
+        field.edit_position = len(field.text)
+        field.cursor_has_moved_recently = True
+
+    def blur(self) -> None:
+        self.manager.set_focus_set(None)
+
+    def clear(self) -> None:
+        self.blur()
+        self.manager.clear_and_reset()  # type: ignore[no-untyped-call]
+        self.manager.set_window_resolution(self._paint.surface.size)
+        self.buttons, self.fields = [], []
+
+    def handle(self, event: pygame.Event) -> bool:
+        field = self.typing
+        if field and event.type == pygame.KEYDOWN and self._finish_by_key(field, event):
+            return True
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self._complaining = None
+            if field and not field.rect.collidepoint(event.pos):
+                self._leave(field)
+        return bool(self.manager.process_events(event)) or (field is not None and event.type == pygame.KEYDOWN)
+
+    def draw(self, seconds: float) -> None:
+        paint = self._paint
+        self.manager.update(seconds)
+        self.manager.draw_ui(paint.surface)
+        for button in self.buttons:
+            if button.icon:
+                colour = theme.FAINT if not button.is_enabled else theme.PAPER if button.primary else theme.INK
+                with paint.clipped(_visible(button)):
+                    paint.icon(button.icon, button.rect.center, colour)
+        for field in self.fields:
+            self._decorate(field)
+        self._draw_complaint()
+        self._draw_tip()
+
+    def _finish_by_key(self, field: Field, event: pygame.Event) -> bool:
+        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            field.commit()
+            if not field.error:
+                self.blur()
+        elif event.key == pygame.K_ESCAPE:
+            field.revert()
+            self.blur()
+        elif event.key == pygame.K_TAB:
+            self._leave(field)
+            onward = -1 if event.mod & pygame.KMOD_SHIFT else 1
+            if field in self.fields:
+                self.focus(self.fields[(self.fields.index(field) + onward) % len(self.fields)])
+        else:
+            return False
+        self._complaining = field
+        return True
+
+    def _leave(self, field: Field) -> None:
+        if field.edited:
+            field.commit()
+        self._complaining = field
+        self.blur()
+
+    def _decorate(self, field: Field) -> None:
+        paint, rect = self._paint, pygame.Rect(field.rect)
+        if not (field.error or field.is_focused or field.hint):
+            return
+        with paint.clipped(_visible(field)):
+            if field.error or field.is_focused:
+                pygame.draw.rect(
+                    paint.surface, theme.RED if field.error else theme.ACCENT, rect, paint.px(2), paint.px(5)
+                )
+            if field.error:
+                paint.text("!", (rect.right - paint.px(8), rect.centery), theme.RED, "bold", "midright")
+            elif not field.text and not field.is_focused:
+                paint.text(field.hint, (rect.left + paint.px(8), rect.centery), theme.FAINT, anchor="midleft")
+
+    def _draw_complaint(self) -> None:
+        paint = self._paint
+        pointed_at = [field for field in self.fields if paint.under_pointer(_visible(field))]
+        for field in (*pointed_at, self._complaining, self.typing):
+            if field and field.error and field in self.fields:
+                at = field.rect.left, field.rect.bottom + paint.px(3)
+                paint.bubble(field.error, at, theme.RED, theme.PAPER, paint.px(260))
+                return
+
+    def _draw_tip(self) -> None:
+        paint = self._paint
+        button = next((one for one in self.buttons if one.tip and paint.under_pointer(_visible(one))), None)
+        if button is not self._hovered[0] or (button and button.held):
+            self._hovered = button, time.monotonic()
+        elif button and time.monotonic() - self._hovered[1] > _TIP_AFTER_S:
+            at = button.rect.centerx, button.rect.bottom + paint.px(4)
+            paint.bubble(button.tip, at, theme.INK, theme.PAPER, paint.px(240), "midtop")
+
+
+def _visible(widget: Button | Field) -> pygame.Rect:
+    assert widget.ui_container
+    return pygame.Rect(widget.rect).clip(widget.ui_container.get_rect())

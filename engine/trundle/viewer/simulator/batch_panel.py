@@ -1,0 +1,139 @@
+"""The bottom of the panel on the right: starting a batch, its progress and its verdict."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from trundle.sim.report import verdict
+from trundle.sim.report.palette import COLOURS
+from trundle.sim.results import Outcome, Result
+from trundle.text import count
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.simulator.backdrop import draw_mark
+from trundle.viewer.simulator.batch import MAX_DRAWN
+from trundle.viewer.simulator.bench import Bench
+from trundle.viewer.simulator.form import setting_field, show_number
+
+if TYPE_CHECKING:
+    from trundle.viewer.app import App
+
+HEIGHT = 300
+
+
+class BatchPanel:
+    def __init__(self, app: "App", bench: Bench) -> None:
+        self._app, self._bench = app, bench
+        self._starting = False
+        self._remarks: tuple[Result | None, str] = None, ""
+
+    def running(self) -> bool:
+        return self._starting or bool(self._bench.batch and self._bench.batch.running)
+
+    def finished(self) -> bool:
+        return bool(self._bench.batch and self._bench.batch.result)
+
+    def toggle(self) -> None:
+        """Start or cancel. It starts once the values that were just typed have been taken up."""
+        if self.running():
+            self._starting = False
+            self._bench.clear_batch()
+        else:
+            self._starting = True
+
+    def replay_worst(self) -> None:
+        assert self._bench.batch
+        assert self._bench.batch.result
+        self._bench.replay(self._bench.batch.result.summary.worst_run)
+
+    def layout(self, rect: pygame.Rect) -> None:
+        px, widgets = self._app.paint.px, self._app.widgets
+        self._rect = rect
+
+        def place(x: int, y: int, width: int) -> pygame.Rect:
+            return pygame.Rect(rect.left + px(x), rect.top + px(y), px(width), px(28))
+
+        self.fields = {"runs": widgets.field(place(54, 36, 76), str), "seed": widgets.field(place(190, 36, 96), str)}
+        for key, field in self.fields.items():
+            setting_field(self._bench, field, key)
+        self.fields["seed"].hint = "random"
+        self.start = widgets.button(place(14, 72, 98), "", self.toggle, tip="Many runs with noise (B)", primary=True)
+        self.worst = widgets.button(place(118, 72, 104), "Replay worst", self.replay_worst)
+        self.clear = widgets.button(place(228, 72, 58), "Clear", self._bench.clear_batch)
+
+    def update(self) -> None:
+        bench = self._bench
+        if self._starting and not bench.loading:
+            self._starting = False
+            if bench.rig.has_robot and not any(field.error for field in self.fields.values()):
+                bench.start_batch()
+        for key, field in self.fields.items():
+            value = getattr(bench.rig.given, key)
+            field.show_value(
+                str(value) if key == "seed" and value is not None else show_number(value), settled=not bench.loading
+            )
+        self.start.set_text("Cancel" if self.running() else "Run batch")
+        self.start.show_state(enabled=self.running() or bench.rig.has_robot)
+        for button in (self.worst, self.clear):
+            button.show_state(enabled=self.finished())
+
+    def draw(self, paint: Painter) -> None:
+        px, rect, batch = paint.px, self._rect, self._bench.batch
+        paint.rule(rect.topleft, rect.topright)
+        paint.text("BATCH", (rect.left + px(14), rect.top + px(20)), theme.MUTED, "heading", "midleft")
+        for x, label in ((14, "Runs"), (150, "Seed")):
+            paint.text(label, (rect.left + px(x), rect.top + px(50)), anchor="midleft")
+        body = pygame.Rect(rect.left + px(14), rect.top + px(112), rect.width - px(28), rect.height - px(116))
+        with paint.clipped(body.inflate(px(8), 0)):
+            if batch is None:
+                text = "One clean lap may be luck. A batch runs the robot many times with noise."
+                paint.paragraph(text, body, theme.MUTED, "small")
+            elif batch.result:
+                self._draw_verdict(paint, body, batch.result)
+            else:
+                total = batch.job.scene.settings.runs
+                bar = pygame.Rect(body.left, body.top + px(28), body.width, px(8))
+                paint.text(f"Running {count(total, 'run')}", body.topleft)
+                paint.text(f"{batch.done / total:.0%}", body.topright, theme.MUTED, anchor="topright")
+                paint.box(bar, theme.TABLE, radius=4)
+                paint.box(bar.move_to(width=round(bar.width * batch.done / total)), theme.ACCENT, radius=4)
+
+    def _draw_verdict(self, paint: Painter, body: pygame.Rect, result: Result) -> None:
+        px, summary = paint.px, result.summary
+        headline = f"{verdict.percent(summary.share_ok)} ok: {summary.ok:,} of {summary.runs:,}"
+        paint.text(headline, body.topleft, font="title", width=body.width)
+        low, high = map(verdict.percent, summary.interval)
+        y = paint.text(
+            f"95% interval {low} to {high}; seed {result.seed}",
+            body.move(0, px(26)).topleft,
+            theme.MUTED,
+            "small",
+            width=body.width,
+        ).bottom
+        counts = {outcome: number for outcome, number in {Outcome.OK: summary.ok, **summary.failures}.items() if number}
+        so_far = 0
+        for outcome, number in counts.items():
+            left, so_far = body.left + body.width * so_far // summary.runs, so_far + number
+            width = max(body.left + body.width * so_far // summary.runs - left, px(2))
+            paint.box(pygame.Rect(min(left, body.right - width), y + px(6), width, px(8)), COLOURS[outcome])
+        y += px(20)
+        for index, (outcome, number) in enumerate(summary.failures.items()):
+            x, row = body.left + index % 2 * body.width // 2, y + index // 2 * px(19)
+            draw_mark(paint.surface, outcome, (x + px(6), row + px(9)), px(5))
+            paint.text(f"{number:,} {outcome.label}", (x + px(18), row), font="small")
+        y += -(-len(summary.failures) // 2) * px(19) + px(2)
+        if self._remarks[0] is not result:
+            self._remarks = result, _remarks(result)
+        lines = max((body.bottom - y) // paint.line_height("small"), 1)
+        paint.paragraph(self._remarks[1], body.move_to(top=y), theme.MUTED, "small", lines)
+
+
+def _remarks(result: Result) -> str:
+    if verdict.nobody_moved(result):
+        return verdict.NOBODY_MOVED
+    remarks = [f"Laps: {verdict.laps_text(result)}."]
+    if result.summary.bad_starts:
+        remarks.append(f"Start noise put {result.summary.bad_starts:,} off the line.")
+    if result.summary.runs > MAX_DRAWN:
+        remarks.append(f"The first {MAX_DRAWN:,} are drawn.")
+    return "\n".join([*remarks, "Click a trajectory to replay it."])

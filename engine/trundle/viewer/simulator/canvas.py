@@ -1,0 +1,194 @@
+"""The track in the middle of the window: looking around it, placing the robot, and picking a run."""
+
+import math
+from dataclasses import dataclass, replace
+
+import pygame
+
+from trundle.sim.report import verdict
+from trundle.sim.report.palette import COLOURS
+from trundle.sim.results import RunResult
+from trundle.sim.settings import Pose
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.simulator import figure
+from trundle.viewer.simulator.backdrop import Backdrop, draw_mark
+from trundle.viewer.simulator.bench import Bench
+from trundle.viewer.simulator.camera import Camera
+from trundle.viewer.simulator.live import LiveRun
+
+_DEGREES_A_NOTCH = 5
+_ZOOM_A_NOTCH = 1.15
+_CLICK_PX = 4
+"""A press that moves further than this is a drag."""
+
+
+@dataclass
+class _Press:
+    button: int
+    origin: tuple[int, int]
+    grip: tuple[float, float] | None
+    """From the pointer to the robot's middle, in mm, if the press was on the robot or has turned it."""
+    dragged: bool = False
+
+
+class Canvas:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self.rect = pygame.Rect(0, 0, 1, 1)
+        self.camera = Camera()
+        self.fitted, self.following, self.trail = True, False, True
+        self.held: Pose | None = None
+        """Where the robot is being put, until its run there has started."""
+        self.proposed: Pose | None = None
+        """Where the user clicked while the robot was running. It is only offered in the fields."""
+        self.hovered: RunResult | None = None
+        self._press: _Press | None = None
+        self._scale = 1.0
+        self._shown: tuple[object, ...] = ()
+        self._hovered_at: tuple[object, ...] = ()
+        self.backdrop: Backdrop
+
+    @property
+    def pose(self) -> Pose:
+        """Of the robot as it is shown."""
+        row, start = self._bench.live.row, self._bench.live.job.scene.settings.start
+        assert start
+        return self.held or (start if row is None else (float(row["x"]), float(row["y"]), math.degrees(row["heading"])))
+
+    def layout(self, rect: pygame.Rect, scale: float) -> None:
+        self.rect, self._scale = rect, scale
+
+    def fit(self) -> None:
+        self.fitted, self.following = True, False
+
+    def set_zoom(self, zoom: float) -> None:
+        self.camera, self.fitted = self.camera.with_zoom(zoom), False
+
+    def toggle_following(self) -> None:
+        self.following, self.fitted = not self.following, False
+
+    def new_backdrop(self) -> Backdrop:
+        rig, batch = self._bench.rig, self._bench.batch
+        runs = batch.drawn if batch and batch.result else []
+        return Backdrop(rig.track, rig.job.scene.settings.track_size, runs, self._scale)
+
+    def update(self, pointer: tuple[int, int]) -> None:
+        bench = self._bench
+        track, size = bench.rig.track, bench.rig.job.scene.settings.track_size
+        batch = bench.batch if bench.batch and bench.batch.result else None
+        shown = track.sha256, size, batch, self._scale
+        if shown != self._shown:
+            if shown[:2] != self._shown[:2]:
+                self.fit()
+            self._shown, self.backdrop = shown, self.new_backdrop()
+        if self.held and not self._press and not bench.loading and (bench.live.row is not None or bench.live.ended):
+            self.held = None
+        if not bench.live.playing:
+            self.proposed = None
+        if self.fitted:
+            self.camera = Camera.fitting(track.extent_mm(size), self.rect)
+        elif self.following and not self.held:
+            self.camera = replace(self.camera, x=self.pose[0], y=self.pose[1])
+        if (at := (pointer, self.camera, batch, self._press)) != self._hovered_at:
+            self._hovered_at = at
+            self.hovered = self._run_at(pointer) if self.rect.collidepoint(pointer) and not self._press else None
+
+    def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> None:
+        press = self._press
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            if self.rect.collidepoint(event.pos) and not press:
+                self._press = _Press(event.button, event.pos, self._grip(event))
+        elif event.type == pygame.MOUSEMOTION and press:
+            self._drag(press, event)
+        elif event.type == pygame.MOUSEWHEEL and press and press.button != pygame.BUTTON_MIDDLE:
+            self._turn(press, pointer, event.y)
+        elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(pointer):
+            about = self.rect.center if self.following else pointer
+            notches = getattr(event, "precise_y", event.y)
+            self.camera, self.fitted = self.camera.zoomed_about(self.rect, about, _ZOOM_A_NOTCH**notches), False
+        elif press and event.type == pygame.MOUSEBUTTONUP and event.button == press.button:
+            self._press = None
+            self._release(press, event.pos)
+
+    def draw(self, paint: Painter) -> None:
+        with paint.clipped(self.rect):
+            self.backdrop.draw(paint.surface, self.rect, self.camera, budget_s=0.004)
+            run = self.hovered
+            if run and run.path is not None:
+                points = self.camera.project(self.rect, run.path)
+                figure.draw_path(paint.surface, points, theme.PAPER, paint.px(5))
+                figure.draw_path(paint.surface, points, COLOURS[run.outcome], paint.px(3))
+            live = self._bench.live
+            if self.held or live.row is None:
+                x, y, degrees = self.pose
+                figure.draw_robot(
+                    paint.surface, self.rect, self.camera, live.job.scene, (x, y, math.radians(degrees)), None
+                )
+            else:
+                self.draw_run(paint.surface, self.rect, self.camera, live, live.cursor)
+            if run and paint.under_pointer(self.rect):
+                at = paint.pointer[0] + paint.px(14), paint.pointer[1] + paint.px(16)
+                text = f"Run {run.run}, {verdict.outcome_text(run)}\nClick to replay it."
+                paint.bubble(text, at, theme.INK, theme.PAPER, paint.px(260))
+
+    def draw_run(self, surface: pygame.Surface, rect: pygame.Rect, camera: Camera, live: LiveRun, step: int) -> None:
+        """A run as it was at a step."""
+        rows, scene = live.rows[: step + 1], live.job.scene
+        row, result = rows[-1], live.result
+        if self.trail:
+            figure.draw_trail(surface, rect, camera, rows, max(round(2 * self._scale), 1))
+        if row["outcome"] and result and result.failure:
+            draw_mark(surface, result.outcome, camera.to_screen(rect, *result.failure[1:]), 6 * self._scale)
+        figure.draw_robot(surface, rect, camera, scene, (row["x"], row["y"], row["heading"]), int(row["read_dark"]))
+
+    def _run_at(self, point: tuple[int, int]) -> RunResult | None:
+        batch = self._bench.batch
+        return (
+            batch.nearest(*self.camera.to_world(self.rect, point), 5 * self._scale / self.camera.zoom)
+            if batch
+            else None
+        )
+
+    def _grip(self, event: pygame.Event) -> tuple[float, float] | None:
+        x, y = self.camera.to_world(self.rect, event.pos)
+        offset = self.pose[0] - x, self.pose[1] - y
+        on_robot = math.hypot(*offset) <= self._bench.live.job.scene.model["wheel_base"][0] / 2
+        return offset if on_robot and event.button != pygame.BUTTON_MIDDLE and not self._bench.live.playing else None
+
+    def _drag(self, press: _Press, event: pygame.Event) -> None:
+        if not press.dragged and math.dist(event.pos, press.origin) <= _CLICK_PX * self._scale:
+            return
+        if press.grip:
+            self._hold(event.pos, press.grip, self.pose[2])
+        else:
+            self.camera = self.camera.panned(event.pos[0] - press.origin[0], event.pos[1] - press.origin[1])
+            self.fitted = self.following = False
+        press.origin, press.dragged = event.pos, True
+
+    def _turn(self, press: _Press, pointer: tuple[int, int], notches: int) -> None:
+        if not self._bench.live.playing:
+            press.grip = press.grip or (0.0, 0.0)
+            self._hold(pointer, press.grip, self.pose[2] + _DEGREES_A_NOTCH * notches)
+
+    def _hold(self, pointer: tuple[int, int], grip: tuple[float, float], degrees: float) -> None:
+        x, y = self.camera.to_world(self.rect, pointer)
+        self.held = tidy((x + grip[0], y + grip[1], degrees))
+
+    def _release(self, press: _Press, pointer: tuple[int, int]) -> None:
+        bench = self._bench
+        if not self.held and not press.dragged and press.button != pygame.BUTTON_MIDDLE:
+            if press.button == pygame.BUTTON_LEFT and (run := self._run_at(pointer)):
+                bench.replay(run.run)
+            elif bench.live.playing:
+                self.proposed = tidy((*self.camera.to_world(self.rect, pointer), self.pose[2]))
+            else:
+                self._hold(pointer, (0, 0), self.pose[2])
+        if self.held:
+            bench.change(start=self.held)
+
+
+def tidy(pose: Pose) -> Pose:
+    """To a tenth, with the heading between -180 and 180."""
+    x, y, degrees = pose
+    return round(x, 1) + 0.0, round(y, 1) + 0.0, round(math.remainder(degrees, 360), 1) + 0.0

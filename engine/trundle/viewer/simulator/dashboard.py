@@ -1,0 +1,174 @@
+"""The top of the panel on the right: what the live robot is doing, its LEDs and buttons, and what it prints."""
+
+from typing import Any
+
+import pygame
+
+from trundle.robot import signals
+from trundle.sim.report.palette import COLOURS
+from trundle.sim.report.verdict import NO_LAPS
+from trundle.sim.results import Outcome
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.kit.scroll import Scroll
+from trundle.viewer.simulator.backdrop import draw_mark
+from trundle.viewer.simulator.bench import Bench
+
+_LIT = "#ffb020"
+
+
+class Dashboard:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self.buttons: dict[int, pygame.Rect] = {}
+        """By pin, as last drawn."""
+        self._held: dict[object, int] = {}  # the pin that each key or mouse button is holding down
+        self._scroll, self._console = Scroll(), Scroll()
+
+    def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> None:
+        if self._console.most and self._console.handle(event, pointer, 45):
+            return
+        if self._scroll.handle(event, pointer, 45):
+            return
+        pins = list(self.buttons)
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            for pin, rect in self.buttons.items():
+                if rect.clip(self._scroll.rect).collidepoint(event.pos):
+                    self._press("mouse", pin)
+        elif event.type == pygame.KEYDOWN and 0 <= (index := _digit(event) - 1) < min(len(pins), 9):
+            self._press(event.key, pins[index])
+        elif event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
+            self._release(getattr(event, "key", "mouse"))
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            for source in list(self._held):
+                self._release(source)
+
+    def draw(self, paint: Painter, rect: pygame.Rect) -> None:
+        px, live = paint.px, self._bench.live
+        top = rect.top - self._scroll.offset
+        self._left, self._width = rect.left + px(14), rect.width - px(28)
+        with paint.clipped(rect):
+            y = self._draw_run(paint, self._heading(paint, "Run", top))
+            y = self._heading(paint, "Robot", y)
+            state = live.internal_state
+            y = self._text(
+                paint,
+                state or "It shows no internal_state.",
+                y,
+                theme.INK if state else theme.FAINT,
+                "mono" if state else "small",
+                5,
+            )
+            y = self._draw_pins(paint, y + px(6), live.row)
+            y = self._heading(paint, "Output", y)
+            well = pygame.Rect(self._left, y, self._width, max(rect.bottom - self._scroll.offset - y - px(10), px(56)))
+            self._draw_output(paint, well, live.output)
+        self._scroll.fit(rect, well.bottom + px(10) - top)
+        self._scroll.draw(paint)
+
+    def _press(self, source: object, pin: int) -> None:
+        if source not in self._held:
+            self._held[source] = pin
+            self._bench.live.press(pin, True)
+
+    def _release(self, source: object) -> None:
+        pin = self._held.pop(source, None)
+        if pin is not None and pin not in self._held.values():
+            self._bench.live.press(pin, False)
+
+    def _heading(self, paint: Painter, text: str, y: int) -> int:
+        paint.text(text.upper(), (self._left, y + paint.px(22)), theme.MUTED, "heading", "midleft")
+        return y + paint.px(36)
+
+    def _text(self, paint: Painter, text: str, y: int, ink: str, font: str, lines: int) -> int:
+        return paint.paragraph(text, pygame.Rect(self._left, y, self._width, 0), ink, font, lines)
+
+    def _draw_run(self, paint: Painter, y: int) -> int:
+        px, live = paint.px, self._bench.live
+        row, result = live.row, live.result
+        if row is None or result is None:
+            return self._text(paint, "It did not start." if live.ended else "Starting …", y, theme.MUTED, "body", 1)
+        at_end = live.ended and live.cursor >= len(live.rows) - 1
+        outcome = result.outcome if row["outcome"] or at_end else Outcome.OK
+        if outcome == Outcome.OK:
+            paint.icon("tick", (self._left + px(7), y + px(10)), COLOURS[outcome])
+            label = "Ok so far" if live.cursor else "Ready" if self._bench.rig.has_robot else "No robot"
+        else:
+            draw_mark(paint.surface, outcome, (self._left + px(7), y + px(10)), px(6))
+            label = outcome.label.capitalize()
+        paint.text(label, (self._left + px(22), y), font="bold")
+        paint.text(f"{row['distance']:,.0f} mm", (self._left + self._width, y), theme.MUTED, anchor="topright")
+        y += px(22)
+        if outcome != Outcome.OK:
+            y = self._text(paint, result.detail or "", y, theme.MUTED, "small", 3) + px(2)
+        if result.laps_s is None:
+            return self._text(paint, f"Laps are {NO_LAPS}.", y, theme.MUTED, "small", 2)
+        laps = result.laps_s[: row["laps"]]
+        for number, seconds in list(enumerate(laps, 1))[-3:]:
+            paint.text(f"Lap {number}", (self._left, y))
+            paint.text(f"{seconds:.3f} s", (self._left + self._width, y), anchor="topright")
+            y += px(20)
+        note = "No lap finished yet." if not laps else f"Best: {min(laps):.3f} s" if len(laps) > 1 else ""
+        return self._text(paint, note, y, theme.MUTED, "small", 1) if note else y
+
+    def _draw_pins(self, paint: Painter, y: int, row: Any) -> int:
+        px = paint.px
+        kinds = [] if row is None else list(enumerate(row["kind"].tolist()))
+        leds = [pin for pin, kind in kinds if kind in (signals.OUTPUT, signals.PWM)]
+        buttons = [pin for pin, kind in kinds if kind == signals.INPUT_PULLUP]
+        width = (self._width - px(6)) // 2
+        self.buttons = {}
+        for index, pin in enumerate(leds + buttons):
+            chip = pygame.Rect(self._left + index % 2 * (width + px(6)), y + index // 2 * px(34), width, px(28))
+            if pin in leds:
+                _draw_led(paint, chip, pin, int(row["lit"][pin]))
+            else:
+                self.buttons[pin] = chip
+                down = pin in self._held.values() or not row["lit"][pin]
+                _draw_button(paint, chip, pin, len(self.buttons), down)
+        return y + -(-len(leds + buttons) // 2) * px(34) - px(6)
+
+    def _draw_output(self, paint: Painter, well: pygame.Rect, output: str) -> None:
+        paint.box(well, theme.PAPER, theme.RULE, radius=5)
+        inner = well.inflate(-paint.px(12), -paint.px(10))
+        # The font's letters are all one width, so this needs no measuring, which a flood would make slow.
+        columns = max((inner.width - paint.px(8)) * 20 // paint.width("m" * 20, "mono"), 1)
+        lines = [
+            line[at : at + columns]
+            for line in output.expandtabs(4).splitlines()
+            for at in range(0, len(line) or 1, columns)
+        ]
+        self._console.draw_lines(paint, lines, inner, "mono", follow=True)
+        if not output:
+            paint.text("What the robot prints appears here.", inner.topleft, theme.FAINT, "small", width=inner.width)
+
+
+def _digit(event: pygame.Event) -> int:
+    """By the key's place too, since some keyboards have letters there."""
+    scancode = getattr(event, "scancode", 0)
+    return int(
+        scancode - pygame.KSCAN_1 + 1 if pygame.KSCAN_1 <= scancode <= pygame.KSCAN_9 else event.key - pygame.K_0
+    )
+
+
+def _draw_led(paint: Painter, chip: pygame.Rect, pin: int, lit: int) -> None:
+    px = paint.px
+    centre = chip.left + px(12), chip.centery
+    if lit:
+        pygame.draw.aacircle(paint.surface, "#ffe7b8", centre, px(11))
+    pygame.draw.aacircle(paint.surface, "#a86400" if lit else theme.FAINT, centre, px(7))
+    pygame.draw.aacircle(paint.surface, pygame.Color(theme.PAPER).lerp(_LIT, lit / 255), centre, px(6))
+    level = {0: "LOW", 255: "HIGH"}.get(lit, f"{lit / 255:.0%}")
+    paint.text(f"Pin {pin} {level}", (chip.left + px(28), chip.centery), font="small", anchor="midleft")
+
+
+def _draw_button(paint: Painter, chip: pygame.Rect, pin: int, number: int, down: bool) -> None:
+    px = paint.px
+    fill = theme.ACCENT if down else theme.ACCENT_LIGHT if paint.under_pointer(chip) else theme.PAPER
+    paint.box(chip, fill, theme.ACCENT_DARK if down else theme.EDGE, radius=5)
+    ink = theme.PAPER if down else theme.INK
+    paint.text(f"Pin {pin} {'LOW' if down else 'HIGH'}", (chip.left + px(9), chip.centery), ink, "small", "midleft")
+    if number <= 9:
+        paint.text(
+            f"key {number}", (chip.right - px(8), chip.centery), ink if down else theme.MUTED, "small", "midright"
+        )

@@ -1,0 +1,75 @@
+"""The canvas as a PNG, and the live run as an animated GIF."""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pygame
+from PIL import Image
+
+from trundle.files import replacing
+from trundle.viewer.simulator.backdrop import Backdrop
+from trundle.viewer.simulator.camera import Camera
+from trundle.viewer.simulator.canvas import Canvas
+from trundle.viewer.simulator.live import LiveRun
+
+_GIF_WIDTH, _GIF_FRAME_MS, _GIF_FRAMES = 640, 50, 300
+"""A run longer than the frames last is shown faster."""
+
+
+def write_png(surface: pygame.Surface, path: Path) -> None:
+    with replacing(path, binary=True) as file:
+        _as_image(surface).save(file, "PNG")
+
+
+def still(canvas: Canvas, live: LiveRun) -> pygame.Surface:
+    return _picture(canvas, canvas.new_backdrop(), live, canvas.rect.size, canvas.camera, live.cursor)
+
+
+def film(canvas: Canvas, live: LiveRun, path: Path) -> Iterator[str]:
+    """Write the run, as far as it is recorded, a frame at each turn. Yields how it is going."""
+    rows, following, backdrop = live.rows, canvas.following, canvas.new_backdrop()
+    shrink = min(_GIF_WIDTH / canvas.rect.width, 1)
+    size = round(canvas.rect.width * shrink), round(canvas.rect.height * shrink)
+    camera = replace(canvas.camera, zoom=canvas.camera.zoom * shrink)
+    count = min(int(rows["time"][-1]) // (_GIF_FRAME_MS * 1000) + 2, _GIF_FRAMES)
+    frames = []
+    for index, step in enumerate(np.linspace(0, len(rows) - 1, count).round().astype(int).tolist()):
+        yield f"Drawing the animation: {index / count:.0%}"
+        if following:
+            camera = replace(camera, x=rows["x"][step], y=rows["y"][step])
+        frames.append(_as_image(_picture(canvas, backdrop, live, size, camera, step)))
+    with ThreadPoolExecutor(1) as thread:
+        written = thread.submit(_write_gif, frames, path)
+        while not written.done():
+            yield "Writing the animation …"
+        written.result()
+    yield f"Saved {path.name}"
+
+
+def _picture(
+    canvas: Canvas, backdrop: Backdrop, live: LiveRun, size: tuple[int, int], camera: Camera, step: int
+) -> pygame.Surface:
+    surface = pygame.Surface(size)
+    backdrop.draw(surface, surface.get_rect(), camera, budget_s=math.inf)
+    canvas.draw_run(surface, surface.get_rect(), camera, live, step)
+    return surface
+
+
+def _as_image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+
+def _write_gif(frames: list[Image.Image], path: Path) -> None:
+    """One palette for all frames, so that what stands still neither flickers nor is stored again."""
+    width, height = frames[0].size
+    sample = Image.new("RGB", (width, 3 * height))
+    for index, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
+        sample.paste(frame, (0, index * height))
+    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    with replacing(path, binary=True) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=_GIF_FRAME_MS, loop=0, optimize=False)

@@ -1,0 +1,230 @@
+"""One run, simulated by a thread of its own and recorded, with a playhead that can go back.
+
+The window only reads the recording, so it never waits for a robot.
+"""
+
+import math
+import threading
+import time
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trundle.robot import signals
+from trundle.sim.job import Job
+from trundle.sim.kernel import layout
+from trundle.sim.kernel.cache import announce_compiling
+from trundle.sim.program import Fault
+from trundle.sim.results import Outcome, RunResult
+
+if TYPE_CHECKING:
+    from trundle.sim.session import Session
+
+MAX_STEPS = 1_000_000
+"""The most that is recorded."""
+_OUTPUT_LIMIT, _OUTPUT_SHOWN = 2_000_000, 8000
+_MOST_BEHIND_S = 1.0
+"""A run that falls this far behind the wall clock does not try to catch up."""
+_REPORT_EVERY_S = 0.1
+
+
+class _Clock(NamedTuple):
+    """Simulated time as a straight line against the wall clock, so that no error adds up."""
+
+    wall_s: float
+    time_us: float
+    rate: float
+    until_us: float = math.inf
+
+    def now_us(self) -> float:
+        if self.rate == math.inf:
+            return self.until_us
+        return self.time_us + (time.monotonic() - self.wall_s) * 1e6 * self.rate
+
+
+class LiveRun:
+    def __init__(self, job: Job, number: int = 0, rate: float = 1) -> None:
+        self.job, self.number, self.rate = job, number, rate
+        self.rows: NDArray[Any] = np.zeros(0, layout.TRACE)
+        """The recording: a row for each step so far."""
+        self.cursor = 0
+        """The step that is shown."""
+        self.result: RunResult | None = None
+        """Of the run as far as it is recorded."""
+        self.fault: Fault | None = None
+        self.output = ""
+        self.ended = False
+        """Whether the recording can grow no more."""
+
+        self._clock: _Clock | None = None  # None while paused
+        self._wanted = 0  # the step to show while paused
+        self._stop = 0  # the step at which playing pauses
+        self._states: list[tuple[int, str]] = [(0, "")]
+        self._presses: deque[tuple[int, bool]] = deque()
+        self._store = self.rows
+        self._wake = threading.Event()
+        self._closing = False
+        self._abort: Callable[[], None] = lambda: None
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def playing(self) -> bool:
+        return self._clock is not None
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is shown is what was asked for."""
+        return not self.playing and (self.ended or len(self.rows) > self._wanted)
+
+    @property
+    def row(self) -> Any:
+        """The state that is shown, or None before there is one."""
+        return self.rows[self.cursor] if len(self.rows) else None
+
+    @property
+    def internal_state(self) -> str:
+        return self._states[bisect_right(self._states, self.cursor, key=lambda state: state[0]) - 1][1]
+
+    def play(self) -> None:
+        """It pauses itself at the next whole multiple of the duration."""
+        steps = self.job.scene.steps
+        self._stop = (self.cursor // steps + 1) * steps
+        self._start_clock()
+
+    def pause(self) -> None:
+        self.update()
+        self.seek(self.cursor)
+
+    def set_rate(self, rate: float) -> None:
+        self.update()
+        self.rate = rate
+        if self.playing:
+            self._start_clock()
+
+    def seek(self, step: int) -> None:
+        """Pause at a step, simulating up to it if need be."""
+        self._clock, self._wanted = None, min(max(step, 0), MAX_STEPS)
+        self._wake.set()
+        self.update()
+
+    def seek_time(self, time_us: int) -> None:
+        """Go forward to the last step at or before a time, and pause there."""
+        if time_us > 0:
+            self._stop, self._clock = MAX_STEPS, _Clock(0, 0, math.inf, time_us)
+            self._wake.set()
+
+    def nudge(self, steps: int) -> None:
+        self.seek((self.cursor if self.playing or self.ended else self._wanted) + steps)
+
+    def press(self, pin: int, down: bool) -> None:
+        """The past cannot be changed, so a press goes to the end of the recording."""
+        self._presses.append((pin, down))
+        if down and self.cursor < len(self.rows) - 2:
+            was_playing = self.playing
+            self.seek(len(self.rows) - 1)
+            if was_playing:
+                self.play()
+
+    def update(self) -> None:
+        """Move the cursor to where it should be now."""
+        ended, rows, clock = self.ended, self.rows, self._clock
+        last = max(len(rows) - 1, 0)
+        if clock is None:
+            self.cursor = min(self._wanted, last)
+        elif len(rows):
+            due_us = clock.now_us()
+            self.cursor = min(max(bisect_right(rows["time"], due_us) - 1, self.cursor), self._stop)
+            if self.cursor == self._stop or (ended and self.cursor == last) or rows["time"][last] >= clock.until_us:
+                self.seek(self.cursor)
+            elif due_us - rows["time"][last] > _MOST_BEHIND_S * 1e6 * max(clock.rate, 1):
+                self._start_clock()
+        elif ended:
+            self.seek(0)
+        else:  # its time starts when it does
+            self._clock = clock._replace(wall_s=time.monotonic())
+
+    def close(self) -> None:
+        self._closing = True
+        self._wake.set()
+        self._abort()
+
+    @property
+    def busy(self) -> bool:
+        """Whether its thread has yet to end."""
+        return self._thread.is_alive()
+
+    def join(self) -> None:
+        """Wait for a closed run to clear its sandbox away."""
+        self._thread.join(5)
+
+    def _start_clock(self) -> None:
+        self._clock = _Clock(time.monotonic(), int(self.row["time"]) if len(self.rows) else 0, self.rate)
+        self._wake.set()
+
+    def _steps_due(self) -> int:
+        clock, last = self._clock, len(self.rows) - 1
+        if clock is None:
+            return self._wanted - last
+        model = self.job.scene.model[0]
+        longest_us = model["dt"] + model["dt_unit"] * model["dt_spread"]
+        behind_us = clock.now_us() - self.rows["time"][last]
+        return math.ceil(min(behind_us / longest_us, self._stop - last, MAX_STEPS - last))
+
+    def _work(self) -> None:
+        try:
+            announce_compiling()
+            from trundle.sim.session import Session  # imports numba
+
+            with Session(self.job, [self.number], traced=True, output_limit=_OUTPUT_LIMIT) as session:
+                self._abort = session.driver.abort
+                self._drive(session)
+            self._report(session)
+            self.fault = session.fault(0)
+        except Exception as error:  # nobody else would hear of it
+            self.fault = Fault(Outcome.CRASHED, f"Trundle could not run the robot: {error}")
+        self.ended = True
+
+    def _drive(self, session: "Session") -> None:
+        steps, reported = 0, 0.0
+        while not self._closing:
+            session.advance(steps)
+            state = session.internal_state()
+            if state is not None and state != self._states[-1][1]:
+                self._states.append((session.steps, state))
+            rows = self._with(session.world.new_trace_rows())
+            if not len(self.rows) or (rows[-1:][["laps", "outcome"]] != self.rows[-1:][["laps", "outcome"]]).any():
+                self._report(session)  # so that no row is shown that the result does not cover
+            self.rows = rows
+            if session.stopped or session.steps >= MAX_STEPS:
+                return
+            while not self._closing:
+                self._wake.clear()
+                if time.monotonic() - reported > _REPORT_EVERY_S:
+                    reported = time.monotonic()
+                    self._report(session)
+                if (due := self._steps_due()) > 0:
+                    break
+                self._wake.wait(0.002 if self.playing else _REPORT_EVERY_S)
+            # One step at a time keeps every internal state, and gives each press and release a step.
+            steps = 1 if self._closing or due <= 20 or self._presses else min(due, 100)
+            if self._presses:
+                pin, down = self._presses.popleft()
+                session.world.hold(0, pin, signals.LOW if down else signals.FLOATING)
+
+    def _with(self, new: NDArray[Any]) -> NDArray[Any]:
+        """The recording with more rows. Those that the window may be reading are never written to."""
+        count, total = len(self.rows), len(self.rows) + len(new)
+        if total > len(self._store):
+            self._store = np.zeros(min(2 * total + 10_000, MAX_STEPS + 1), layout.TRACE)
+            self._store[:count] = self.rows
+        self._store[count:total] = new
+        return self._store[:total]
+
+    def _report(self, session: "Session") -> None:
+        self.result = session.result(0, output=False)
+        self.output = session.driver.printed(0, _OUTPUT_SHOWN)

@@ -1,0 +1,102 @@
+"""Strip charts of the last seconds: sensors, motor commands and distance from the line."""
+
+from bisect import bisect_left
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from trundle.robot.signals import SERVO_STOP_US
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.kit.theme import Colour
+from trundle.viewer.simulator.live import LiveRun
+
+SPAN_US = 10_000_000
+HEIGHT = 168
+
+
+def draw_plots(paint: Painter, rect: pygame.Rect, live: LiveRun) -> None:
+    px = paint.px
+    paint.box(rect, theme.PANEL)
+    height = (rect.height - px(38)) // 3
+    strips = [
+        pygame.Rect(rect.left + px(112), rect.top + px(4) + index * (height + px(6)), rect.width - px(168), height)
+        for index in range(3)
+    ]
+    for strip, name in zip(strips, ("Sensors", "Motors, µs", "From the line"), strict=True):
+        paint.box(strip, theme.PAPER, theme.RULE)
+        paint.text(name, (rect.left + px(14), strip.top + px(2)), font="heading")
+    rows = live.rows[: live.cursor + 1]
+    if not len(rows) or strips[0].width < 10:
+        return
+    first_us = max(rows["time"][-1] - SPAN_US, 0)
+    rows = rows[bisect_left(rows["time"], first_us) :]
+    columns = ((rows["time"] - first_us) * (strips[0].width - 3) // SPAN_US).astype(np.intp)
+    inner = [strip.inflate(-2, -2) for strip in strips]
+
+    def caption(strip: pygame.Rect, text: str, colour: Colour = theme.MUTED, x: int = 0) -> pygame.Rect:
+        return paint.text(text, (x or rect.left + px(14), strip.top + px(19)), colour, "small")
+
+    _draw_sensors(paint, inner[0], columns, rows["read_dark"], len(live.job.scene.body.sensors.pins))
+    caption(strips[0], "left on top")
+    pulses = rows["pulse"] - SERVO_STOP_US
+    reach = _round_up(np.abs(pulses).max(), 100)
+    paint.rule(inner[1].midleft, inner[1].midright)
+    for wheel, colour in enumerate((theme.ACCENT, theme.ORANGE)):
+        _draw_curve(paint, inner[1], columns, (pulses[:, wheel] / reach + 1) / 2, colour)
+    after = caption(strips[1], f"L {rows['pulse'][-1, 0]:.0f}", theme.ACCENT)
+    caption(strips[1], f"R {rows['pulse'][-1, 1]:.0f}", "#a86400", after.right + px(6))
+    _draw_limits(paint, strips[1], f"{SERVO_STOP_US + reach:.0f}", f"{SERVO_STOP_US - reach:.0f}")
+    reach = _round_up(rows["offset"].max(), 10)
+    _draw_curve(paint, inner[2], columns, rows["offset"] / reach, theme.INK)
+    caption(strips[2], f"{rows['offset'][-1]:.1f} mm")
+    _draw_limits(paint, strips[2], f"{reach:.0f}", "0")
+    for second in range(-(-first_us // 2_000_000) * 2, (first_us + SPAN_US) // 1_000_000 + 1, 2):
+        x = inner[2].left + (second * 1_000_000 - first_us) * inner[2].width // SPAN_US
+        paint.text(f"{second} s", (x, strips[2].bottom + px(2)), theme.MUTED, "small", "midtop")
+
+
+def _round_up(value: float, least: float) -> float:
+    decade = 10 ** np.floor(np.log10(max(value, least)))
+    return float(next(step * decade for step in (1, 2, 5, 10) if step * decade >= value))
+
+
+def _draw_limits(paint: Painter, strip: pygame.Rect, top: str, bottom: str) -> None:
+    x, width = strip.right + paint.px(6), paint.px(48)
+    paint.text(top, (x, strip.top - paint.px(2)), theme.MUTED, "small", width=width)
+    paint.text(bottom, (x, strip.bottom + paint.px(2)), theme.MUTED, "small", "bottomleft", width)
+
+
+def _by_column(columns: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The first row in each column of pixels."""
+    return np.flatnonzero(np.diff(columns, prepend=-1))
+
+
+def _draw_sensors(
+    paint: Painter, strip: pygame.Rect, columns: NDArray[np.intp], dark: NDArray[Any], count: int
+) -> None:
+    """A lane for each sensor, marked wherever it read dark, however briefly."""
+    firsts = _by_column(columns)
+    masks = np.bitwise_or.reduceat(dark, firsts)[
+        np.searchsorted(columns[firsts], np.arange(columns[-1] + 1), "right") - 1
+    ]
+    lanes = np.ascontiguousarray(masks >> np.arange(count)[:, None] & 1, np.uint8)
+    image = pygame.image.frombuffer(lanes.data, lanes.shape[::-1], "P")
+    image.set_palette([pygame.Color(theme.PAPER), pygame.Color(theme.INK)])
+    paint.surface.blit(pygame.transform.scale(image, (image.width, strip.height)), strip)
+    for lane in range(1, count):
+        y = strip.top + lane * strip.height // count
+        paint.rule((strip.left, y), (strip.right - 1, y), theme.TABLE)
+
+
+def _draw_curve(
+    paint: Painter, strip: pygame.Rect, columns: NDArray[np.intp], shares: NDArray[Any], colour: Colour
+) -> None:
+    """`shares` go from 0 at the bottom to 1 at the top. Each column shows its least and greatest."""
+    firsts = _by_column(columns)
+    extremes = np.column_stack([np.minimum.reduceat(shares, firsts), np.maximum.reduceat(shares, firsts)]).ravel()
+    across = (strip.left + np.repeat(columns[firsts], 2)).tolist()
+    down = (strip.bottom - 2 - extremes * (strip.height - 3)).round().astype(int).tolist()
+    pygame.draw.lines(paint.surface, colour, False, list(zip(across, down, strict=True)))

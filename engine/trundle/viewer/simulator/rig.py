@@ -1,0 +1,100 @@
+"""A set-up with everything in it loaded."""
+
+import os
+from dataclasses import dataclass, field
+
+from trundle.errors import InputError, RobotLoadError
+from trundle.sim.body import Body, load_body
+from trundle.sim.job import Job, load_program, make_job, with_own_body
+from trundle.sim.program import Program
+from trundle.sim.settings import Settings, for_single_run
+from trundle.sim.track.load import Track, load_track
+from trundle.viewer.simulator.dummy import Dummy
+
+Stamps = dict[str, tuple[int, int] | None]
+
+
+@dataclass(frozen=True)
+class Rig:
+    given: Settings
+    track: Track
+    body: Body
+    program: Program
+    job: Job
+    """Of the live run."""
+    problem: str = ""
+    """Why the robot does not load, if so. The program is then a dummy."""
+    stamps: Stamps = field(default_factory=dict)
+    """Of the robot's files, as they were when it was loaded."""
+
+    @property
+    def has_robot(self) -> bool:
+        return not isinstance(self.program, Dummy)
+
+    def batch_job(self) -> Job:
+        return make_job(self.given, self.track, self.body, self.program)
+
+
+def stamps_of(paths: list[str]) -> Stamps:
+    def stamp(path: str) -> tuple[int, int] | None:
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return {path: stamp(path) for path in paths}
+
+
+def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, no_robot: bool = False) -> Rig:
+    """What is the same as in `old` is not loaded again, except the robot if `reload` is set.
+
+    With an `old` rig, a robot's file that does not load gives a dummy and a problem, so that it can be
+    mended and saved. Any other bad input raises.
+    """
+    track = old.track if old and old.given.track == given.track else load_track(given.track)
+    body_name = given.body if no_robot else with_own_body(given).body
+    body = load_body(body_name)
+    program: Program = Dummy()
+    problem, stamps = "", {}
+    loading = ("robot", "set", "sandbox", "timeout")
+    if no_robot:
+        pass
+    elif old and not reload and all(getattr(old.given, key) == getattr(given, key) for key in loading):
+        program, problem, stamps = old.program, old.problem, old.stamps
+    else:
+        known = list(old.stamps) if old and old.given.robot == given.robot else []
+        stamps = stamps_of([*known, *_own_files(given.robot), *filter(None, [body_name])])
+        try:
+            given, program = _load_again(given) if reload else (given, load_program(given))
+            stamps = stamps_of([str(path) for path in program.files if path.suffix == ".py"]) | stamps
+        except RobotLoadError as error:
+            if old is None or not (known or _own_files(given.robot)):
+                raise
+            problem = str(error)
+    seed = old.job.seed if old and given.seed is None else given.seed
+    job = make_job(for_single_run(given).but(seed=seed), track, body, program)
+    return Rig(given, track, body, program, job, problem, stamps)
+
+
+def _load_again(given: Settings) -> tuple[Settings, Program]:
+    """Values set for parameters that the robot no longer takes are dropped."""
+    try:
+        return given, load_program(given)
+    except InputError as error:
+        if isinstance(error, RobotLoadError) or not given.set:
+            raise
+    defaults = load_program(given.but(set=None)).parameters
+    kept = {name: value for name, value in given.set.items() if type(defaults.get(name)) is type(value)}
+    given = given.but(set=kept or None)
+    return given, load_program(given)
+
+
+def _own_files(robot: str) -> list[str]:
+    """What to watch even if the robot does not load: its file, or the modules in its folder."""
+    path = robot if os.path.exists(robot) else robot.rpartition(":")[0]
+    if not os.path.exists(path):
+        return []
+    if not os.path.isdir(path):
+        return [path]
+    return [path, *(entry.path for entry in os.scandir(path) if entry.name.endswith(".py"))][:200]
