@@ -12,10 +12,8 @@ from trundle.sim.body import DEFAULT_BODY, Body, is_body_file
 from trundle.sim.program import Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
-from trundle.sim.settings import Settings, option_name
+from trundle.sim.settings import OF_THE_BATCH, Settings, option_name
 from trundle.sim.track.load import Track
-
-_OF_THE_BATCH = {"runs", "run", "workers", "require"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def warnings_of(job: Job) -> list[str]:
 def result_of(
     job: Job, track: Track, given: Settings, runs: list[RunResult], sandbox: str, folder: Path | None = None
 ) -> Result:
-    used = job.scene.settings.model_dump(mode="json", exclude={*_OF_THE_BATCH, "seed"})
+    used = job.scene.settings.model_dump(mode="json", exclude={*OF_THE_BATCH, "seed"})
     used["set"] = {name: job.program.parameters[name] for name in given.set}
     used["body"] = given.body or DEFAULT_BODY
     body_sha256 = hashlib.sha256(job.scene.body.model_dump_json().encode()).hexdigest()
@@ -81,7 +79,7 @@ def _arguments(given: Settings, seed: int) -> list[str]:
     for key, value in given.given().items():
         if key == "set":
             arguments += [word for name in value for word in ("--set", f"{name}={value[name]}")]
-        elif key not in {"robot", "track", "seed", *_OF_THE_BATCH}:
+        elif key not in {"robot", "track", "seed", *OF_THE_BATCH}:
             parts = value if isinstance(value, tuple) else [value]
             words = (str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts)
             arguments += [option_name(key), ",".join(words) or "none"]

@@ -14,6 +14,8 @@ from trundle.files import FORMAT, read_own_toml, replacing
 from trundle.sim.validation import Model, Number, Whole, validate
 
 NOISES = ("interval", "position", "sensors", "motors")
+OF_THE_BATCH = frozenset({"runs", "run", "workers", "require"})
+"""The settings that make no difference to any one run."""
 MAX_RUNS = 1_000_000
 MAX_STEPS = 20_000_000
 

@@ -68,25 +68,30 @@ class App:
         self.menu_bar.popup = Popup(commands, under, self.paint)
 
     def run(self) -> None:
-        due = time.monotonic()
         try:
-            while self.running:
-                self.frame()
-                now = time.monotonic()
-                if self.view.animating or now - self._last_event < 1:
-                    due = max(due + _FRAME_S, now - _FRAME_S)
-                    time.sleep(max(due - now, 0))
-                else:
-                    while time.monotonic() < now + _IDLE_FRAME_S and not pygame.event.peek():
-                        time.sleep(0.01)
+            self.loop()
         finally:
             self.view.close()
+
+    def loop(self) -> None:
+        """Sixty frames a second while anything moves, and fewer while nothing does."""
+        due = time.monotonic()
+        while self.running:
+            self.frame()
+            now = time.monotonic()
+            if self.view.animating or now - self._last_event < 1:
+                due = max(due + _FRAME_S, now - 2 * _FRAME_S)
+                time.sleep(max(due - now, 0))
+            else:
+                while time.monotonic() < now + _IDLE_FRAME_S and not pygame.event.peek():
+                    time.sleep(0.01)
 
     def frame(self) -> None:
         self._lay_out_if_needed()
         for event in pygame.event.get():
             self._last_event = time.monotonic()
             self._guarded(partial(self._handle, event))
+            self._lay_out_if_needed()
         self._guarded(self.view.update)
         self._lay_out_if_needed()
         now = time.monotonic()

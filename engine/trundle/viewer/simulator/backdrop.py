@@ -35,7 +35,7 @@ class _Sheet:
 class Backdrop:
     def __init__(self, track: Track, track_size: float, runs: list[RunResult], scale: float) -> None:
         self._scale = scale
-        self._runs = sorted(runs, key=lambda run: run.outcome != Outcome.OK)  # failures on top
+        self._runs = sorted(runs, key=lambda run: run.outcome == Outcome.OK)  # failures show where they stray
         self._extent = track.extent_mm(track_size)
         self._half_pixel = track_size / max(track.floor.shape) / 2
         self._image = pygame.image.frombytes(track.preview.tobytes(), track.preview.size, "RGB").convert()
@@ -43,6 +43,7 @@ class Backdrop:
             self._image.fill((64, 64, 64), special_flags=pygame.BLEND_RGB_MULT)
             self._image.fill((191, 191, 191), special_flags=pygame.BLEND_RGB_ADD)
         self._sheet: _Sheet | None = None
+        self._overview: _Sheet | None = None  # of the sheets so far, the one that shows most
         self._work: Iterator[None] | None = None
         self._aim = Camera()
 
@@ -61,15 +62,18 @@ class Backdrop:
             if next(self._work, True):
                 self._work = None
 
-        place = self._sheet.place(camera, rect) if self._sheet else None
-        if place is None or not place.contains(rect):
+        sheets = [sheet for sheet in (self._overview, self._sheet) if sheet]
+        if sheets and sheets[-1].place(camera, rect).contains(rect):
+            del sheets[:-1]
+        else:
             surface.fill(theme.TABLE, rect)
             _blit_scaled(self._image, self._floor(camera, rect), surface, rect, smooth=False)
-        if self._sheet and place:
-            if self._sheet.camera.zoom == camera.zoom:
-                surface.blit(self._sheet.surface, (round(place.x), round(place.y)))
+        for sheet in sheets:
+            place = sheet.place(camera, rect)
+            if sheet.camera.zoom == camera.zoom:
+                surface.blit(sheet.surface, (round(place.x), round(place.y)))
             else:
-                _blit_scaled(self._sheet.surface, place, surface, rect, smooth=False)
+                _blit_scaled(sheet.surface, place, surface, rect, smooth=False)
 
     def _is_fresh(self, rect: pygame.Rect, camera: Camera) -> bool:
         needed = rect.inflate(rect.width * _MARGIN, rect.height * _MARGIN)
@@ -91,12 +95,14 @@ class Backdrop:
         for run in self._runs:
             yield
             if run.path is not None:
-                pygame.draw.aalines(surface, COLOURS[run.outcome], False, camera.project(rect, run.path))
+                pygame.draw.aalines(surface, COLOURS[run.outcome], False, camera.project(rect, run.path).tolist())
         for run in self._runs:
             if run.failure and rect.collidepoint(place := camera.to_screen(rect, run.failure.x, run.failure.y)):
                 yield
                 draw_mark(surface, run.outcome, place, 5 * self._scale)
         self._sheet = _Sheet(surface, camera)
+        if self._overview is None or camera.zoom < self._overview.camera.zoom:
+            self._overview = self._sheet
 
 
 def draw_mark(surface: pygame.Surface, outcome: Outcome, place: tuple[float, float], radius: float) -> None:

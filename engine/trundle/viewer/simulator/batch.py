@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from trundle.sim.batching.batch import run_batch
 from trundle.sim.job import Job, result_of
+from trundle.sim.program import Program
 from trundle.sim.results import Outcome, Result, RunResult
-from trundle.sim.settings import Settings
+from trundle.sim.settings import OF_THE_BATCH, Settings
 from trundle.sim.track.load import Track
 
 MAX_DRAWN = 10_000
@@ -35,6 +36,11 @@ class Batch:
     @property
     def running(self) -> bool:
         return self.result is None and not self.error
+
+    def is_of(self, given: Settings, program: Program) -> bool:
+        """Whether it still speaks for this set-up."""
+        unlike = {key for key, value in given if value != getattr(self._given, key)}
+        return program is self.job.program and unlike <= {"seed", *OF_THE_BATCH}
 
     def cancel(self) -> None:
         self._cancelled = True

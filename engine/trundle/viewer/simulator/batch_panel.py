@@ -81,6 +81,9 @@ class BatchPanel:
         px, rect, batch = paint.px, self._rect, self._bench.batch
         paint.rule(rect.topleft, rect.topright)
         paint.text("BATCH", (rect.left + px(14), rect.top + px(20)), theme.MUTED, "heading", "midleft")
+        if batch and not batch.is_of(self._bench.rig.given, self._bench.rig.program):
+            at = rect.right - px(14), rect.top + px(20)
+            paint.text("of an earlier set-up", at, theme.MUTED, "small", "midright")
         for x, label in ((14, "Runs"), (150, "Seed")):
             paint.text(label, (rect.left + px(x), rect.top + px(50)), anchor="midleft")
         body = pygame.Rect(rect.left + px(14), rect.top + px(112), rect.width - px(28), rect.height - px(116))
@@ -131,7 +134,10 @@ class BatchPanel:
 def _remarks(result: Result) -> str:
     if verdict.nobody_moved(result):
         return verdict.NOBODY_MOVED
-    remarks = [f"Laps: {verdict.laps_text(result)}."]
+    if laps := result.summary.lap_times:
+        remarks = [f"Laps: median {laps.median_s:.2f} s, {laps.best_s:.2f} to {laps.worst_s:.2f} s."]
+    else:
+        remarks = [f"Laps: {verdict.laps_text(result)}."]
     if result.summary.bad_starts:
         remarks.append(f"Start noise put {result.summary.bad_starts:,} off the line.")
     if result.summary.runs > MAX_DRAWN:

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from trundle.errors import InputError
-from trundle.sim.settings import Settings
+from trundle.sim.settings import OF_THE_BATCH, Settings
 from trundle.viewer.simulator.batch import Batch
 from trundle.viewer.simulator.live import LiveRun
 from trundle.viewer.simulator.rig import Rig, Stamps, load_rig, stamps_of
 
 _WATCH_EVERY_S = 0.2
-_OF_THE_BATCH = {"runs", "workers", "require"}
 
 
 class Notice(NamedTuple):
@@ -163,7 +162,7 @@ class Bench:
         if rig.track is not old.track or rig.job.scene.settings.track_size != old.job.scene.settings.track_size:
             self.clear_batch()
         changed = {key for key, value in rig.given if value != getattr(old.given, key)}
-        if changed and changed <= _OF_THE_BATCH and not change.reload:
+        if changed and changed <= OF_THE_BATCH - {"run"} and not change.reload:
             return
         was_playing = self.live.playing
         self._replace_live(LiveRun(rig.job, 0, self.live.rate))

@@ -33,18 +33,17 @@ class Camera:
     def to_world(self, rect: pygame.Rect, point: tuple[float, float]) -> tuple[float, float]:
         return self.x + (point[0] - rect.centerx) / self.zoom, self.y - (point[1] - rect.centery) / self.zoom
 
-    def project(self, rect: pygame.Rect, points: NDArray[Any]) -> list[tuple[float, float]]:
+    def project(self, rect: pygame.Rect, points: NDArray[Any]) -> NDArray[Any]:
         """Many points at once, kept within what pygame can draw."""
-        across = (rect.centerx + (points[:, 0] - self.x) * self.zoom).clip(-_FAR, _FAR)
-        down = (rect.centery - (points[:, 1] - self.y) * self.zoom).clip(-_FAR, _FAR)
-        return list(zip(across.tolist(), down.tolist(), strict=True))
+        places: NDArray[Any] = (points - (self.x, self.y)) * (self.zoom, -self.zoom) + rect.center
+        return places.clip(-_FAR, _FAR)
 
     def project_body(
         self, rect: pygame.Rect, pose: tuple[float, float, float], points: list[complex]
     ) -> list[tuple[float, float]]:
         """Points of a body, each as ahead + left * 1j. The heading is in radians."""
         places = complex(*pose[:2]) + np.array(points) * np.exp(1j * pose[2])
-        return self.project(rect, np.column_stack([places.real, places.imag]))
+        return [(x, y) for x, y in self.project(rect, np.column_stack([places.real, places.imag])).tolist()]
 
     def panned(self, dx: float, dy: float) -> "Camera":
         """As if the track were dragged by this many pixels."""

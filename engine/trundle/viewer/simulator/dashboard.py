@@ -48,18 +48,12 @@ class Dashboard:
         top = rect.top - self._scroll.offset
         self._left, self._width = rect.left + px(14), rect.width - px(28)
         with paint.clipped(rect):
-            y = self._draw_run(paint, self._heading(paint, "Run", top))
-            y = self._heading(paint, "Robot", y)
-            state = live.internal_state
-            y = self._text(
-                paint,
-                state or "It shows no internal_state.",
-                y,
-                theme.INK if state else theme.FAINT,
-                "mono" if state else "small",
-                5,
-            )
-            y = self._draw_pins(paint, y + px(6), live.row)
+            y = self._draw_pins(paint, self._heading(paint, "Robot", top), live.row)  # first, so they stay put
+            if state := live.internal_state:
+                y = self._text(paint, state, y, theme.INK, "mono", 5)
+            else:
+                y = self._text(paint, "It shows no internal_state.", y, theme.FAINT, "small", 1)
+            y = self._draw_run(paint, self._heading(paint, "Run", y))
             y = self._heading(paint, "Output", y)
             well = pygame.Rect(self._left, y, self._width, max(rect.bottom - self._scroll.offset - y - px(10), px(56)))
             self._draw_output(paint, well, live.output)
@@ -126,7 +120,7 @@ class Dashboard:
                 self.buttons[pin] = chip
                 down = pin in self._held.values() or not row["lit"][pin]
                 _draw_button(paint, chip, pin, len(self.buttons), down)
-        return y + -(-len(leds + buttons) // 2) * px(34) - px(6)
+        return y + -(-len(leds + buttons) // 2) * px(34)
 
     def _draw_output(self, paint: Painter, well: pygame.Rect, output: str) -> None:
         paint.box(well, theme.PAPER, theme.RULE, radius=5)

@@ -13,7 +13,7 @@ from trundle.viewer.simulator.camera import Camera
 
 Radians = tuple[float, float, float]
 """A pose whose heading is in radians."""
-_TRAIL_POINTS = 2000
+_TRAIL_POINTS = 1000
 
 
 def _slab(back: float, front: float, right: float, left: float) -> list[complex]:
@@ -72,9 +72,13 @@ def draw_trail(surface: pygame.Surface, rect: pygame.Rect, camera: Camera, rows:
         draw_path(surface, camera.project(rect, points), theme.ORANGE, width)
 
 
-def draw_path(surface: pygame.Surface, points: list[tuple[float, float]], colour: Colour, width: int) -> None:
-    pygame.draw.lines(surface, colour, False, points, width)
-    pygame.draw.aalines(surface, colour, False, points)
+def draw_path(surface: pygame.Surface, points: NDArray[Any], colour: Colour, width: int) -> None:
+    """pygame smooths only thin lines, so a wide one is a plain core between four of those."""
+    if width > 2:
+        pygame.draw.lines(surface, colour, False, points.tolist(), width - 1)
+    reach = (width - 1) / 2 * 0.7
+    for shift in ((-reach, -reach), (-reach, reach), (reach, -reach), (reach, reach)):
+        pygame.draw.aalines(surface, colour, False, (points + shift).tolist())
 
 
 def _see_through(

@@ -85,9 +85,8 @@ def _load_again(given: Settings) -> tuple[Settings, Program]:
         if isinstance(error, RobotLoadError) or not given.set:
             raise
     defaults = load_program(given.but(set=None)).parameters
-    kept = {name: value for name, value in given.set.items() if type(defaults.get(name)) is type(value)}
-    given = given.but(set=kept or None)
-    return given, load_program(given)
+    kept = {name: value for name, value in given.set.items() if name in defaults}
+    return _load_again(given.but(set=kept if len(kept) < len(given.set) else None))
 
 
 def _own_files(robot: str) -> list[str]:

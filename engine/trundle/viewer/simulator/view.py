@@ -56,8 +56,7 @@ class SimulatorView(View):
     @property
     def animating(self) -> bool:
         bench = self.bench
-        waiting = bench.loading or self.batch_panel.running() or self.documents.busy
-        return waiting or not bench.live.settled or self.canvas.backdrop.busy
+        return bench.loading or self.documents.busy or not bench.live.settled or self.canvas.backdrop.busy
 
     def menus(self) -> Menus:
         bench, canvas, files, bar, batch = self.bench, self.canvas, self.documents, self.transport, self.batch_panel
