@@ -35,6 +35,8 @@ def open_display(scale: float | None = None, *, hidden: bool = False) -> float:
     unseen = pygame.display.get_driver() in ("dummy", "offscreen")
     if unseen and not told:  # SDL falls back on these in silence
         raise InputError(_NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":  # SDL would copy each frame through OpenGL, which may be in software
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.font.init()
 
     desktop = pygame.display.get_desktop_sizes()[0]

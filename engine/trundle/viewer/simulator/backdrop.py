@@ -14,7 +14,8 @@ from trundle.sim.report.palette import COLOURS, mark
 from trundle.sim.results import Outcome, RunResult
 from trundle.sim.track.load import Track
 from trundle.viewer.kit import theme
-from trundle.viewer.simulator.camera import Camera
+from trundle.viewer.simulator.camera import Camera, as_complex, as_pairs
+from trundle.viewer.simulator.figure import visible_pieces
 
 _MARGIN = 0.3
 """The share of the canvas that a sheet reaches past it on each side."""
@@ -95,7 +96,8 @@ class Backdrop:
         for run in self._runs:
             yield
             if run.path is not None:
-                pygame.draw.aalines(surface, COLOURS[run.outcome], False, camera.project(rect, run.path).tolist())
+                for piece in visible_pieces(camera.project(rect, as_complex(run.path)), rect):
+                    pygame.draw.aalines(surface, COLOURS[run.outcome], False, as_pairs(piece))
         for run in self._runs:
             if run.failure and rect.collidepoint(place := camera.to_screen(rect, run.failure.x, run.failure.y)):
                 yield

@@ -33,17 +33,11 @@ class Camera:
     def to_world(self, rect: pygame.Rect, point: tuple[float, float]) -> tuple[float, float]:
         return self.x + (point[0] - rect.centerx) / self.zoom, self.y - (point[1] - rect.centery) / self.zoom
 
-    def project(self, rect: pygame.Rect, points: NDArray[Any]) -> NDArray[Any]:
-        """Many points at once, kept within what pygame can draw."""
-        places: NDArray[Any] = (points - (self.x, self.y)) * (self.zoom, -self.zoom) + rect.center
-        return places.clip(-_FAR, _FAR)
-
-    def project_body(
-        self, rect: pygame.Rect, pose: tuple[float, float, float], points: list[complex]
-    ) -> list[tuple[float, float]]:
-        """Points of a body, each as ahead + left * 1j. The heading is in radians."""
-        places = complex(*pose[:2]) + np.array(points) * np.exp(1j * pose[2])
-        return [(x, y) for x, y in self.project(rect, np.column_stack([places.real, places.imag])).tolist()]
+    def project(self, rect: pygame.Rect, places: NDArray[Any]) -> NDArray[Any]:
+        """Many places at once, as complex numbers, kept within what pygame can draw."""
+        points = (places.astype(complex) - complex(self.x, self.y)).conj() * self.zoom + complex(*rect.center)
+        kept: NDArray[Any] = points.view(float).clip(-_FAR, _FAR).view(complex)
+        return kept
 
     def panned(self, dx: float, dy: float) -> "Camera":
         """As if the track were dragged by this many pixels."""
@@ -53,3 +47,11 @@ class Camera:
         zoomed = self.with_zoom(self.zoom * factor)
         x, y = zoomed.to_screen(rect, *self.to_world(rect, point))
         return zoomed.panned(point[0] - x, point[1] - y)
+
+
+def as_complex(path: NDArray[np.float32]) -> NDArray[np.complex64]:
+    return path.view(np.complex64)[:, 0]
+
+
+def as_pairs(points: NDArray[Any]) -> list[tuple[float, float]]:
+    return list(zip(points.real.tolist(), points.imag.tolist(), strict=True))

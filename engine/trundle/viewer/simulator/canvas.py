@@ -14,7 +14,7 @@ from trundle.viewer.kit.paint import Painter
 from trundle.viewer.simulator import figure
 from trundle.viewer.simulator.backdrop import Backdrop, draw_mark
 from trundle.viewer.simulator.bench import Bench
-from trundle.viewer.simulator.camera import Camera
+from trundle.viewer.simulator.camera import Camera, as_complex, as_pairs
 from trundle.viewer.simulator.live import LiveRun
 
 _DEGREES_A_NOTCH = 5
@@ -116,9 +116,10 @@ class Canvas:
             self.backdrop.draw(paint.surface, self.rect, self.camera, budget_s=0.004)
             run = self.hovered
             if run and run.path is not None:
-                points = self.camera.project(self.rect, run.path)
-                figure.draw_path(paint.surface, points, theme.PAPER, paint.px(5))
-                figure.draw_path(paint.surface, points, COLOURS[run.outcome], paint.px(3))
+                for piece in figure.visible_pieces(self.camera.project(self.rect, as_complex(run.path)), self.rect):
+                    points = as_pairs(piece)
+                    pygame.draw.lines(paint.surface, theme.PAPER, False, points, paint.px(5))
+                    pygame.draw.lines(paint.surface, COLOURS[run.outcome], False, points, paint.px(3))
             live = self._bench.live
             if self.held or live.row is None:
                 x, y, degrees = self.pose

@@ -1,5 +1,7 @@
 """The robot and its trail, as drawn on the canvas."""
 
+import cmath
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from trundle.sim.scene import Scene
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.theme import Colour
-from trundle.viewer.simulator.camera import Camera
+from trundle.viewer.simulator.camera import Camera, as_pairs
 
 Radians = tuple[float, float, float]
 """A pose whose heading is in radians."""
@@ -29,7 +31,7 @@ def draw_robot(
     unit, nose = half / 10, min(ahead * 0.62, half * 0.8)
 
     def at(points: list[complex]) -> list[tuple[float, float]]:
-        return camera.project_body(rect, pose, points)
+        return as_pairs(camera.project(rect, complex(*pose[:2]) + np.array(points) * cmath.rect(1, pose[2])))
 
     side = [complex(nose, 5.5 * unit), complex(nose - 3 * unit, 8.4 * unit), (-9 + 8.4j) * unit, (-13 + 4.5j) * unit]
     chassis = at([*side, *(point.conjugate() for point in side[::-1])])
@@ -67,18 +69,29 @@ def draw_robot(
 
 def draw_trail(surface: pygame.Surface, rect: pygame.Rect, camera: Camera, rows: NDArray[Any], width: int) -> None:
     if len(rows) > 1:
-        stride = max(len(rows) // _TRAIL_POINTS, 4)
-        points = np.column_stack([np.append(rows[name][::stride], rows[name][-1]) for name in "xy"])
-        draw_path(surface, camera.project(rect, points), theme.ORANGE, width)
+        stride = max(len(rows) // _TRAIL_POINTS, 8)
+        kept = np.append(np.arange(0, len(rows), stride), -1)
+        draw_path(surface, camera.project(rect, rows["x"][kept] + 1j * rows["y"][kept]), theme.ORANGE, width)
 
 
 def draw_path(surface: pygame.Surface, points: NDArray[Any], colour: Colour, width: int) -> None:
-    """pygame smooths only thin lines, so a wide one is a plain core between four of those."""
-    if width > 2:
-        pygame.draw.lines(surface, colour, False, points.tolist(), width - 1)
-    reach = (width - 1) / 2 * 0.7
-    for shift in ((-reach, -reach), (-reach, reach), (reach, -reach), (reach, reach)):
-        pygame.draw.aalines(surface, colour, False, (points + shift).tolist())
+    """pygame smooths only thin lines, so a wide one is a plain core between two of those."""
+    for piece in visible_pieces(points, surface.get_clip()):
+        if width > 2:
+            pygame.draw.lines(surface, colour, False, as_pairs(piece), width - 1)
+        along = np.gradient(piece)
+        aside = 1j * along / np.maximum(np.abs(along), 1e-9) * (width - 1) / 2
+        for edge in (piece + aside, piece - aside):
+            pygame.draw.aalines(surface, colour, False, as_pairs(edge))
+
+
+def visible_pieces(points: NDArray[Any], rect: pygame.Rect) -> Iterator[NDArray[Any]]:
+    """The stretches of a path that may pass through a rectangle."""
+    x, y = points.real, points.imag
+    beyond = (x < rect.left - 4) | (x > rect.right + 4) << 1 | (y < rect.top - 4) << 2 | (y > rect.bottom + 4) << 3
+    seen = (beyond[:-1] & beyond[1:]) == 0  # not both ends beyond the same side
+    for first, last in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2).tolist():
+        yield points[first : last + 1]
 
 
 def _see_through(

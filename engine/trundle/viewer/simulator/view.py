@@ -1,5 +1,6 @@
 """The simulator's view: its panels, its menus, and the notes on top of the canvas."""
 
+import gc
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +52,7 @@ class SimulatorView(View):
         self.batch_panel = batch_panel.BatchPanel(app, bench)
         self.plots_shown = True
         self._note = "", 0.0
-        self._compiled = is_compiled()
+        self._compiled, self._warm = is_compiled(), False
 
     @property
     def animating(self) -> bool:
@@ -133,6 +134,9 @@ class SimulatorView(View):
     def update(self) -> None:
         bench, app = self.bench, self.app
         bench.update()
+        if not self._warm and bench.live.row is not None:
+            self._warm = self._compiled = True
+            gc.freeze()  # or the collector would now and then spend two frames going through numba
         if bench.notices:
             app.open(Message(*bench.notices.pop()))
             bench.notices.clear()
@@ -182,7 +186,6 @@ class SimulatorView(View):
             notes.append(("Loading …", False))
         elif live.row is None and not live.ended and not self._compiled:
             notes.append(("Compiling the simulator. This takes some seconds, the first time only.", False))
-        self._compiled |= live.row is not None
         if time.monotonic() - self._note[1] < _NOTE_S:
             notes.append((self._note[0], False))
         return notes
