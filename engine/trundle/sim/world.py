@@ -29,7 +29,7 @@ class World:
     def __init__(self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False) -> None:
         self.body = scene.body
         self.program_seeds = [_key(seed, run, "program") for run in runs]
-        """For each slot, a seed for the program's own random numbers. It tells nothing of the noise."""
+        """For each slot, a seed for the program's own random numbers."""
         self.state = np.zeros(len(runs), layout.RUN)
         self.state["key"] = [_key(seed, run, "noise") for run in runs]
         self.state["running"] = True
