@@ -110,12 +110,18 @@ def eight(degrees):
     return [(400 + 320 * math.cos(t / 50 * math.pi), 300 + rise * math.sin(t / 25 * math.pi)) for t in [*range(100), 0]]
 
 
+def loop_in_a_loop():
+    turns = np.exp(1j * np.linspace(0, 2 * np.pi, 200))
+    return [(round(z.real, 6), round(z.imag, 6)) for z in 400 + 300j + (turns + 1.35 * turns**2) * (70 + 70j)]
+
+
 @pytest.mark.parametrize(
     ("lines", "closed"),
     [
         ([BOX], True),
         ([eight(90)], True),
         ([eight(35)], True),
+        ([loop_in_a_loop()], True),
         ([BOX, [(300, 75), (300, 125)]], True),
         ([BOX, [(300, 300), (330, 300)]], True),
         ([BOX[:-1]], False),
@@ -128,6 +134,7 @@ def eight(degrees):
         "box",
         "eight",
         "shallow",
+        "curved crossing",
         "start mark",
         "speck",
         "open",

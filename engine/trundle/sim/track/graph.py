@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -105,15 +106,23 @@ def closed_line(paths: list[Path], width: float) -> Path | None:
     onward = {}
     for meeting in junctions:
         headings = {end: _heading(paths[end[0]] if end[1] else paths[end[0]][::-1], width) for end in meeting}
-        while headings:
-            end, heading = headings.popitem()
-            opposite = min(headings, key=lambda other: float(heading @ headings[other]), default=None)
-            if opposite is None or (len(meeting) > 2 and -heading @ headings[opposite] < _STRAIGHT_ON):
-                return None
-            del headings[opposite]
-            onward[end], onward[opposite] = opposite, end
+        straightness = {(one, other): -float(headings[one] @ headings[other]) for one in meeting for other in meeting}
+        pairs = max(_pairings(meeting), key=lambda pairs: min(map(straightness.__getitem__, pairs)), default=None)
+        if pairs is None or (len(meeting) > 2 and min(map(straightness.__getitem__, pairs)) < _STRAIGHT_ON):
+            return None
+        for one, other in pairs:
+            onward[one], onward[other] = other, one
     chains = _chains(paths, onward)
     return chains[0] + chains[0][:1] if len(chains) == 1 else None
+
+
+def _pairings(ends: list[End]) -> Iterator[list[tuple[End, End]]]:
+    """Every way to pair the ends off. There is none for an odd number, or for a tangle."""
+    if not ends:
+        yield []
+    for other in ends[1:] if len(ends) <= 8 else []:
+        for pairs in _pairings([end for end in ends[1:] if end != other]):
+            yield [(ends[0], other), *pairs]
 
 
 def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list[End]]]:
