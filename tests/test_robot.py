@@ -192,3 +192,16 @@ def test_a_robot_can_be_unit_tested_with_no_simulator():
     assert bot.millis() == 1500
     with pytest.raises(PinError):
         bot.digital_read(4)
+
+
+def test_a_star_import_gives_the_robots_names(write):
+    assert (
+        run_once(write("bot.py", "from trundle import *\nclass Bot(RobotBase):\n    def loop(self): Servo()")).outcome
+        == "ok"
+    )
+
+
+def test_a_forgotten_property_and_an_async_loop_get_their_cure(robot):
+    assert "@property" in run_once(robot("def motors_microseconds(self): return 1, 2\ndef loop(self): pass")).detail
+    with pytest.raises(InputError, match="no async or yield"):
+        run_once(robot("async def loop(self): pass"))

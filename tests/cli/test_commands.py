@@ -61,6 +61,7 @@ def test_it_says_when_laps_are_not_measured_and_when_nobody_moved(robot, tmp_pat
         ("batch pid ovl", "Did you mean 'oval'"),
         ("batch threeway", "Did you mean 'three-way'"),
         ("batch broken.py", "broken.py, line 1"),
+        ("batch oval pid", "oval is a track"),
         ("batch file.txt", "no robot"),
         ("batch --speed nan", "--speed must be a finite number"),
         ("batch --runs 2000000", "at most 1,000,000"),

@@ -152,3 +152,9 @@ def test_runs_that_start_noise_put_off_the_line_are_told_apart():
     assert sum(not run.bad_start for run in at_the_corner) > 20
     calm = trundle.batch("three-way", "corners", runs=10, seed=1, duration=20, noise="motors").summary
     assert (calm.ok < 10, calm.bad_starts) == (True, 0)
+
+
+@pytest.mark.parametrize(("pulses", "duration"), [((1600, 1600), 5.3), ((1400, 1400), 5.3), ((1500, 1200), 12)])
+def test_spinning_off_centre_is_stalled_too(constant, pulses, duration):
+    summary = trundle.batch(constant(*pulses), runs=40, seed=1, duration=duration, lost_after=9).summary
+    assert summary.failures == {"stalled": 40}

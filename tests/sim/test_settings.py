@@ -56,3 +56,10 @@ def test_options_beat_the_settings_file_which_beats_the_track_and_the_body(write
     used = trundle.run(settings=file, duration=1, set={"turn": 5}).settings
     assert [used[key] for key in ("sensor_distance", "size", "speed", "duration")] == [10, 3, 2, 1]
     assert used["set"] == {"turn": 5, "cruise": 1}
+
+
+def test_an_amount_of_noise_that_does_nothing_gets_a_warning(caplog):
+    trundle.run(duration=0.01, noise_motors=5, noise="motors")
+    assert not caplog.text
+    trundle.run(duration=0.01, noise_motors=5)
+    assert "only with --noise" in caplog.text

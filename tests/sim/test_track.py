@@ -1,6 +1,7 @@
 import http.server
 import io
 import math
+import re
 import struct
 import threading
 import time
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import trundle
 from support import draw_track
@@ -280,3 +281,35 @@ def test_a_download_has_a_time_limit(server, monkeypatch):
     monkeypatch.setattr(download, "TIME_LIMIT_S", 0.3)
     with pytest.raises(InputError, match=r"within 0\.3 s"):
         load_track(server + "/slow")
+
+
+def test_a_frame_round_the_image_is_not_the_line(tmp_path):
+    frame = [(1, 1), (798, 1), (798, 598), (1, 598), (1, 1)]
+    track = draw_track(tmp_path / "t.png", BOX, frame)
+    assert load_track(str(track)).line.length == pytest.approx(2000, rel=0.02)
+
+
+@pytest.mark.parametrize("mirror", [0, 800])
+def test_on_an_open_line_the_start_has_most_of_it_ahead(tmp_path, mirror):
+    bends = [(200 + step * 5, 300 + 80 * math.sin(step / 15)) for step in range(110)]
+    x, _, degrees = start_on(draw_track(tmp_path / "t.png", [(abs(mirror - x), y) for x, y in [(20, 300), *bends]]))
+    assert abs(mirror - x) < 200
+    assert abs(degrees) == pytest.approx(180 if mirror else 0, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("extra", "reason", "place"),
+    [([(400, 100), (400, 300)], "it ends", (400, 300)), ([(100, 200), (250, 200), (250, 100)], "it forks", (175, 150))],
+)
+def test_it_says_why_laps_are_not_measured_and_where(tmp_path, extra, reason, place):
+    why = trundle.run(None, draw_track(tmp_path / "t.png", BOX, extra), duration=0.01).why_no_laps
+    found = re.search(rf"{reason} near \((\d+), (\d+)\)", why)
+    assert math.dist(map(int, found.groups()), place) < 100
+
+
+def test_a_light_line_on_dark_gets_a_warning(tmp_path, caplog):
+    start_on("oval")
+    assert not caplog.text
+    ImageOps.invert(load_track("oval").preview).save(tmp_path / "t.png")
+    start_on("t.png")
+    assert "mostly dark" in caplog.text

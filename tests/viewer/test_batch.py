@@ -72,3 +72,11 @@ def test_an_exception_in_a_batch_opens_a_dialog(open_window, robot):
     window = open_window(robot("def loop(self): assert self.millis() < 50, 'too late'"), runs=2)
     window.run_batch()
     assert "too late" in window.dialog.text
+
+
+def test_a_batch_does_not_start_while_a_value_is_flagged(open_window):
+    window = open_window()
+    window.fill("size", -3)
+    window.click(window.view.batch_panel.start)
+    window.settle()
+    assert (window.bench.batch, "must be more than 0" in window.texts()) == (None, True)

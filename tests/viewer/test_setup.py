@@ -270,3 +270,17 @@ def test_a_png_and_a_gif_can_be_exported(open_window):
         gif.seek(gif.n_frames - 1)
         assert gif.n_frames > 30
         assert ImageChops.difference(first, gif.convert("RGB")).getbbox()
+
+
+def test_a_start_set_by_hand_moves_with_the_tracks_size(open_window):
+    window = open_window(start=(300, 95, 5))
+    window.fill("track_size", 1600)
+    assert used(window).start == (600, 190, 5)
+
+
+def test_no_caret_stays_in_a_field_that_is_left(open_window):
+    window = open_window()
+    rect = pygame.Rect(window.fields["speed"].rect)
+    before = pygame.image.tobytes(window.app.screen.subsurface(rect), "RGB")
+    window.fill("speed", 1.5)
+    assert pygame.image.tobytes(window.app.screen.subsurface(rect), "RGB") == before

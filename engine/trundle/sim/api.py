@@ -20,6 +20,7 @@ from trundle.sim.results import Result
 from trundle.sim.settings import Settings, for_single_run, read_settings
 from trundle.sim.track.load import Track, load_track
 
+log = logging.getLogger("trundle")
 PathLike = str | os.PathLike[str]
 Progress = Callable[[float, int], None]
 
@@ -38,6 +39,8 @@ def run(
     `trace` is a CSV file to get a row for each step. The other arguments are as for `batch`.
     """
     given = for_single_run(_read(robot, track, options, settings))
+    if not given.noise and any(key.startswith("noise_") and value is not None for key, value in options.items()):
+        log.warning("An amount of noise was given, but a single run has noise only with --noise.")
     if trace is not None:
         check_writable(Path(trace).parent)
     job, loaded_track = _prepare(given)
@@ -104,5 +107,5 @@ def _prepare(given: Settings) -> tuple[Job, Track]:
     track = load_track(given.track)
     job = make_job(given, track, body, program)
     for warning in warnings_of(job):
-        logging.getLogger("trundle").warning(warning)
+        log.warning(warning)
     return job, track

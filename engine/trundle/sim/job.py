@@ -9,6 +9,7 @@ from pathlib import Path
 from trundle import registry
 from trundle.errors import InputError
 from trundle.sim.body import DEFAULT_BODY, Body, is_body_file
+from trundle.sim.kernel.layout import LIGHT_FROM
 from trundle.sim.program import Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
@@ -50,6 +51,10 @@ def warnings_of(job: Job) -> list[str]:
     warnings = []
     if job.program.confinement.level == "process":
         warnings.append(f"The robot is NOT confined: {job.program.confinement.reason}. It can do all that you can.")
+    floor = job.scene.floor
+    stride = max(floor.shape) // 100 + 1
+    if (floor[::stride, ::stride] < LIGHT_FROM).mean() > 0.5:
+        warnings.append("The track is mostly dark, and Trundle takes what is dark for the line. Invert the image.")
     if not job.scene.starts_on_line:
         warnings.append("There is no line under the sensors at the start.")
     return warnings
@@ -71,7 +76,9 @@ def result_of(
         "track": {"name": track.name, "sha256": track.sha256},
         "body": {"name": used["body"], "sha256": body_sha256},
     }
-    return Result(job.seed, sandbox, runs, used, inputs, _arguments(given, job.seed), given.require, folder)
+    return Result(
+        job.seed, sandbox, runs, used, inputs, _arguments(given, job.seed), job.scene.why_no_laps, given.require, folder
+    )
 
 
 def _arguments(given: Settings, seed: int) -> list[str]:

@@ -168,6 +168,7 @@ class Result:
     """The robot, track and body, each with a hash."""
     replay_arguments: list[str] = field(repr=False)
     """What follows `trundle run` to repeat a run, less `--run`."""
+    why_no_laps: str | None = None
     required: float | None = None
     """The share of ok runs that was asked for."""
     folder: Path | None = None
@@ -186,6 +187,7 @@ class Result:
             "sandbox": self.sandbox,
             "inputs": self.inputs,
             "settings": self.settings,
+            "why_no_laps": self.why_no_laps,
             "summary": self.summary.to_dict(),
         }
 

@@ -36,10 +36,8 @@ class Scene:
     """Whether, noise aside, there is line under the sensor bar at the start."""
     starts_centred: bool
     """The same, between the inner sensors."""
-
-    @property
-    def measures_laps(self) -> bool:
-        return bool(self.model["loop_length"][0] > 0)
+    why_no_laps: str | None
+    """None where laps are measured."""
 
 
 def build_scene(track: Track, body: Body, given: Settings) -> Scene:
@@ -57,9 +55,13 @@ def build_scene(track: Track, body: Body, given: Settings) -> Scene:
     _describe_rules(record, track, values)
 
     line = np.column_stack([track.line.points * scale, track.line.tangents])
+    why_no_laps = None
+    if not track.line.closed:
+        across, up = track.line.flaw_at * scale
+        why_no_laps = f"the track is not one closed line: {track.line.flaw} near ({across:.0f}, {up:.0f})"
     on_line = _dark_under_bar(record, track, record["bar_half"])
     if on_line and np.hypot(*(line[:, :2] - _on_bar(record, np.zeros(1))).T).min() > record["reach"]:
-        record["loop_length"] = 0  # it starts on some other, smaller line
+        record["loop_length"], why_no_laps = 0, why_no_laps or "the robot starts on a mark beside the track's line"
     steps = max(round(values["duration"] * 1e6 / record["dt"]), 1)
     longest_dt = record["dt"] + record["dt_unit"] * record["dt_spread"]
     path_points = int(min(steps * longest_dt // record["path_spacing"], steps)) + 1
@@ -79,6 +81,7 @@ def build_scene(track: Track, body: Body, given: Settings) -> Scene:
         path_points,
         on_line,
         centred,
+        why_no_laps,
     )
 
 

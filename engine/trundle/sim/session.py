@@ -89,7 +89,7 @@ class Session:
             run=self.runs[slot],
             outcome=outcome,
             detail=detail,
-            laps_s=laps if scene.measures_laps else None,
+            laps_s=None if scene.why_no_laps else laps,
             distance_mm=_rounded(state["distance"], 3),
             longest_blind_ms=int(blind_ms) if blind_ms.is_integer() else blind_ms,
             end=(

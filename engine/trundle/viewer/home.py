@@ -46,6 +46,7 @@ class Home(View):
         for index, (entry, card) in enumerate(zip(self.entries, self.cards, strict=True)):
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
             pressed = event.type == pygame.KEYDOWN and index < 9 and event.key == pygame.K_1 + index
+            pressed |= event.type == pygame.KEYDOWN and index == 0 and event.key == pygame.K_RETURN
             if pressed or (clicked and card.move(0, -self._scroll.offset).collidepoint(event.pos)):
                 self._open(entry)
 
@@ -65,8 +66,8 @@ class Home(View):
             card = place.move(0, shift)
             paint.box(card, theme.PAPER, theme.ACCENT if paint.under_pointer(card) else theme.RULE, radius=10)
             inner = card.inflate(-px(44), -px(36))
-            paint.text(str(entry.title), inner.topleft, font="title", width=inner.width - px(20))
-            paint.text(str(index + 1) * (index < 9), inner.topright, theme.MUTED, "small", "topright")
+            paint.text(str(entry.title), inner.topleft, font="title", width=inner.width - px(44))
+            paint.text(f"key {index + 1}" * (index < 9), inner.topright, theme.MUTED, "small", "topright")
             paint.paragraph(str(entry.description), inner.move(0, px(32)), theme.MUTED, most_lines=2)
         self._scroll.draw(paint)
 

@@ -14,8 +14,8 @@ from greenlet import getcurrent, greenlet
 from trundle.robot import board
 from trundle.robot.signals import MAX_VALUE, WHEELS
 from trundle.sandbox import wire
-from trundle.sandbox.guest.blame import Blame, MisfitError
-from trundle.sandbox.guest.run import Run
+from trundle.sandbox.guest.blame import Blame
+from trundle.sandbox.guest.run import Run, bad_pulses
 
 _Call = tuple[int, Callable[[], None], Callable[[], Any], Run]  # slot, what to call, its wheels, the run
 
@@ -110,7 +110,7 @@ class Dispatcher:
                         continue
                 except (TypeError, ValueError, struct.error):
                     pass
-                raise MisfitError(f"motors_microseconds must be two finite numbers, not {pulses!r:.100}")
+                raise bad_pulses(pulses)
             except BaseException as error:
                 self.crash(run, error)
 

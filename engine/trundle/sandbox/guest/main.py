@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 from typing import Any, NoReturn
 
+import trundle.robot
 from trundle.sandbox import wire
 from trundle.sandbox.guest import limits
 from trundle.sandbox.guest.blame import Blame
@@ -36,6 +37,7 @@ def _serve(link: Link, config: dict[str, Any]) -> NoReturn:
         marker = memoryview(mmap.mmap(file.fileno(), 4)).cast("i")
     faulthandler.enable(2)
     builtins.exit = builtins.quit = sys.exit  # type: ignore[assignment]
+    trundle.__all__, trundle.__path__ = trundle.robot.__all__, []  # a robot gets no more of Trundle than this
     sys.dont_write_bytecode = True
     sys.meta_path.append(Libraries(config["libraries"], config["metadata"]))
     if config["confine"]:

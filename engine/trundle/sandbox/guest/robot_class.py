@@ -15,6 +15,8 @@ _NUMBER_TYPES: dict[object, type] = {
     "float": float,
     "bool": bool,
 }
+_NEVER_RUNS = 0x20 | 0x80 | 0x200
+"""The code flags of generators and coroutines, whose body a call does not run."""
 
 
 def _is_robot(value: object) -> bool:
@@ -44,6 +46,11 @@ def find_class(module: ModuleType, name: str | None, file: str) -> type[RobotBas
         raise MisfitError(f"{file} defines no public subclass of RobotBase. {_found(own, classes)}")
     if chosen.loop is RobotBase.loop:
         raise MisfitError(f"{chosen.__name__} in {file} has no loop() method.")
+    for method in ("setup", "loop"):
+        if getattr(getattr(getattr(chosen, method), "__code__", None), "co_flags", 0) & _NEVER_RUNS:
+            raise MisfitError(
+                f"{method}() in {file} must be a plain def, with no async or yield. To wait, call delay()."
+            )
     return cast(type[RobotBase], chosen)
 
 

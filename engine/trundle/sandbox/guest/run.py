@@ -68,3 +68,9 @@ class Run:
             return self.robot.motors_microseconds
         except AttributeError:
             return self.left, self.right
+
+
+def bad_pulses(pulses: object) -> MisfitError:
+    if callable(pulses):
+        return MisfitError("motors_microseconds is a method: write @property above it")
+    return MisfitError(f"motors_microseconds must be two finite numbers, neither beyond a billion, not {pulses!r:.100}")

@@ -98,4 +98,4 @@ def _given_up(job: Job, number: int) -> RunResult:
     scene = job.scene
     assert scene.settings.start
     detail = "not run: the batch was given up after many time-outs"
-    return RunResult(number, Outcome.TIMEOUT, detail, () if scene.measures_laps else None, 0.0, 0, scene.settings.start)
+    return RunResult(number, Outcome.TIMEOUT, detail, None if scene.why_no_laps else (), 0.0, 0, scene.settings.start)

@@ -49,7 +49,8 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
         getting_on = _follow_loop(model, ground, run, laps, on_line, dt)
     else:
         getting_on = _breaks_new_ground(model, run)
-    if getting_on:
+    # A robot that spins sweeps its sensors along the line, so the axle must have moved as well.
+    if getting_on and length(run.x - run.last_progress[1], run.y - run.last_progress[2]) >= _GETTING_ON_MM / 2:
         _note(run, run.last_progress)
     elif run.time - run.last_progress[0] >= model.stalled_after:
         _fail(run, STALLED, run.last_progress)
@@ -107,7 +108,8 @@ def _follow_loop(model: Record, ground: Ground, run: Record, laps: Array, on_lin
     run.astray = 0.0
     run.progress += gain
 
-    run.back = max(run.back - followed, 0.0)
+    # Only following counts as going back, but any gain makes up for it: so circling adds up to nothing.
+    run.back = max(run.back - (gain if gain > 0 else min(followed, 0.0)), 0.0)
     if run.back == 0:
         _note(run, run.turned)
     elif run.back > model.turn_back:

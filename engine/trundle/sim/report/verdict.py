@@ -10,7 +10,6 @@ from trundle.text import count, one_line
 
 Fact = tuple[str, str]
 
-NO_LAPS = "not measured: the track is not one closed line"
 NOBODY_MOVED = "No robot moved. Does it wait for a button, which nobody presses in a batch, or never set its motors?"
 SANDBOXES = {
     "kernel": "confined by the kernel",
@@ -52,8 +51,8 @@ def failures_text(result: Result) -> str:
 
 def laps_text(result: Result) -> str:
     laps = result.summary.lap_times
-    if result.runs[0].laps_s is None:
-        return NO_LAPS
+    if result.why_no_laps:
+        return f"not measured: {result.why_no_laps}"
     if laps is None:
         return "no ok run finished a lap"
     times = f"median {laps.median_s:.2f} s, best {laps.best_s:.2f} s, worst {laps.worst_s:.2f} s"
@@ -89,7 +88,7 @@ def run_facts(result: Result) -> list[Fact]:
     if len(run.laps_s or ()) > 12:
         laps += f", ... ({len(run.laps_s or ()):,} in all)"
     return [
-        ("Laps", NO_LAPS if run.laps_s is None else laps),
+        ("Laps", laps_text(result) if run.laps_s is None else laps),
         ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
         ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),
         ("Longest blind", f"{run.longest_blind_ms:,g} ms"),

@@ -34,6 +34,9 @@ class Centreline:
     length: float
     closed: bool
     """Whether it is one closed line. If so, it is one stroke, and runs anticlockwise on the whole."""
+    flaw: str
+    """If not, why not."""
+    flaw_at: Points
 
 
 def centreline_of(floor: NDArray[np.uint8], image_sha256: str) -> Centreline:

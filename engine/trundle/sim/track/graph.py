@@ -116,6 +116,17 @@ def closed_line(paths: list[Path], width: float) -> Path | None:
     return chains[0] + chains[0][:1] if len(chains) == 1 else None
 
 
+def flaw(paths: list[Path], width: float) -> tuple[str, Pixel]:
+    """Why the paths are not one closed line, and where to look."""
+    kept, junctions = _merge_forks(paths, width)
+    for meeting in sorted(junctions, key=len):
+        index, at_beginning = meeting[0]
+        if len(meeting) % 2:
+            return "it ends" if len(meeting) == 1 else "it forks", kept[index][0 if at_beginning else -1]
+    shortest = min(kept or paths, key=len)
+    return "there is more than one line", shortest[len(shortest) // 2]
+
+
 def _pairings(ends: list[End]) -> Iterator[list[tuple[End, End]]]:
     """Every way to pair the ends off. There is none for an odd number, or for a tangle."""
     if not ends:

@@ -1,6 +1,7 @@
 """Choosing where to put a robot when nobody has said."""
 
 import math
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,16 +22,18 @@ def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_ba
     room = (half_bar_mm + 10) / mm_per_pixel + line.width  # start noise may move it 10 mm aside
     longest = sorted(zip(line.strokes[:-1], line.strokes[1:], strict=True), key=lambda ends: ends[0] - ends[1])
     best = (math.inf, line.points[0], line.points[0] + line.tangents[0])
-    for first, end in longest[:100]:
-        points, count = line.points[first:end], end - first
+    directions = (1,) if line.closed else (1, -1)
+    for (first, end), direction in product(longest[:50], directions):
+        points, clearance = line.points[first:end][::direction], line.clearance[first:end][::direction]
+        count = len(points)
         near = _windows(count, -reach // 2, ahead + reach, line.closed)
         far = _windows(count, -reach, ahead + 4 * reach, line.closed)
         cost = _bend(points[near]) + 0.1 * _bend(points[far])
-        cost += 10 * np.maximum(room - line.clearance[first:end][near].min(axis=1), 0)
-        if not line.closed:  # the stretch must fit, and the more road ahead the better
+        cost += 10 * np.maximum(room - clearance[near].min(axis=1), 0)
+        if not line.closed:  # the stretch must fit, with most of the road ahead
             before, after = np.arange(count), np.arange(count)[::-1]
             cost += 100 * line.cell * (np.maximum(reach // 2 - before, 0) + np.maximum(ahead + reach - after, 0))
-            cost -= 0.001 * line.cell * after
+            cost += line.cell * (np.maximum(before - after, 0) - 0.001 * after)
         axle = int(cost.argmin())
         sensors = (axle + ahead) % count if line.closed else min(axle + ahead, count - 1)
         best = min(best, (cost[axle], points[axle], points[sensors]), key=lambda choice: choice[0])

@@ -33,6 +33,7 @@ def trace(floor: NDArray[np.uint8]) -> Centreline:
     elif not paths:  # a dot
         row, column = np.argwhere(skeleton)[0]
         paths = [[(column, row)] * 2]
+    flaw, flaw_at = ("", (0, 0)) if closed else graph.flaw(paths, width)
     strokes = [_smooth(np.array(path, np.float64), width, closed) for path in paths]
     if closed and _signed_area(strokes[0]) < 0:
         strokes[0] = strokes[0][::-1]
@@ -51,6 +52,8 @@ def trace(floor: NDArray[np.uint8]) -> Centreline:
         width=width * cell,
         length=float(np.hypot(*np.concatenate(steps).T).sum()) * cell,
         closed=closed,
+        flaw=flaw,
+        flaw_at=np.array(flaw_at) * cell + (cell - 1) / 2,
     )
 
 
@@ -74,6 +77,12 @@ def _without_pinholes(dark: Mask) -> Mask:
 def _major_patches(dark: Mask, skeleton: Mask) -> Mask:
     patches, count = ndimage.label(dark, np.ones((3, 3)))
     lengths = np.bincount(patches[skeleton], minlength=count + 1)
+    rows, columns = (side // 25 + 1 for side in dark.shape)
+    inward = np.bincount(
+        patches[rows:-rows, columns:-columns][skeleton[rows:-rows, columns:-columns]], minlength=count + 1
+    )
+    if inward.max() >= lengths.max() / 10:  # what only runs along the image's edge is a frame
+        lengths[inward < lengths / 20] = 0
     major: Mask = (lengths >= _MINOR * lengths.max())[patches]
     return major
 

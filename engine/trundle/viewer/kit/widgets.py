@@ -1,5 +1,6 @@
 """Buttons and text fields, on pygame_gui."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -54,6 +55,12 @@ class Field(UITextEntryLine):
             self.edited and settled and not self.is_focused and not self.error
         ):
             self.revert()
+
+    def unfocus(self) -> None:
+        super().unfocus()  # type: ignore[no-untyped-call]
+        if (shape := self.drawable_shape) and shape.text_box_layout:  # or the caret may stay, as if typing went on
+            shape.text_box_layout.turn_off_cursor()  # type: ignore[no-untyped-call]
+            shape.apply_active_text_changes()  # type: ignore[no-untyped-call]
 
     def flag(self, problem: str) -> None:
         self.error = problem
@@ -203,7 +210,9 @@ class Widgets:
     def _draw_tip(self) -> None:
         paint = self._paint
         button = next((one for one in self.buttons if one.tip and paint.under_pointer(_visible(one))), None)
-        if button is not self._hovered[0] or (button and button.held):
+        if button and button.held:  # it has been found, so it needs no explaining
+            self._hovered = button, math.inf
+        elif button is not self._hovered[0]:
             self._hovered = button, time.monotonic()
         elif button and time.monotonic() - self._hovered[1] > _TIP_AFTER_S:
             at = button.rect.centerx, button.rect.bottom + paint.px(4)

@@ -65,7 +65,9 @@ class BatchPanel:
         bench = self._bench
         if self._starting and not bench.loading:
             self._starting = False
-            if bench.rig.has_robot and not any(field.error for field in self.fields.values()):
+            if flagged := next((field for field in self._app.widgets.fields if field.error), None):
+                self._app.widgets.focus(flagged)  # which shows what is wrong with it
+            elif bench.rig.has_robot:
                 bench.start_batch()
         for key, field in self.fields.items():
             value = getattr(bench.rig.given, key)

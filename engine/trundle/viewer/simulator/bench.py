@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from trundle.errors import InputError
+from trundle.sim.scene import build_scene
 from trundle.sim.settings import OF_THE_BATCH, Settings
 from trundle.viewer.simulator.batch import Batch
 from trundle.viewer.simulator.live import LiveRun
@@ -57,10 +59,15 @@ class Bench:
     def robot_name(self) -> str:
         return "" if self._no_robot else self.rig.given.robot
 
+    @property
+    def can_run(self) -> bool:
+        """Whether the live run has a program."""
+        return self.rig.has_robot or self.replaying
+
     def change(self, refuse: Callable[[str], None] | None = None, **values: Any) -> None:
         """Change some settings. A bad value raises at once; what fails to load later goes to `refuse`."""
         self.rig.given.but(**values)
-        self._changes.append(_Change(lambda given: given.but(**values), refuse=refuse))
+        self._changes.append(_Change(partial(self._changed, values), refuse=refuse))
 
     def set_parameter(self, name: str, value: str, refuse: Callable[[str], None] | None = None) -> None:
         """An empty value brings the default back."""
@@ -125,6 +132,16 @@ class Bench:
         self.live.close()
         for worker in (self.live, *self._closed):
             worker.join()
+
+    def _changed(self, values: dict[str, Any], given: Settings) -> Settings:
+        """A start that was set by hand keeps its place on the track when the track's size changes."""
+        new = given.but(**values)
+        if values.keys() == {"track_size"} and given.start:
+            size = build_scene(self.rig.track, self.rig.body, new).settings.track_size
+            stretch = size / self.rig.job.scene.settings.track_size
+            x, y, degrees = given.start
+            return new.but(start=(round(x * stretch, 1), round(y * stretch, 1), degrees))
+        return new
 
     def _load(self) -> None:
         if self._loading and self._loading.done():
@@ -198,7 +215,9 @@ class Bench:
         if live.fault and live not in self._told and live.cursor >= len(live.rows) - 1:
             self._told.add(live)
             title = "The robot crashed" if live.fault.outcome == "crashed" else "The robot timed out"
-            self.notices.append(Notice(title, live.fault.detail, live.fault.traceback))
+            self.notices.append(
+                Notice(title, live.fault.detail[:1].upper() + live.fault.detail[1:], live.fault.traceback)
+            )
         if batch and not batch.running and batch not in self._told:
             self._told.add(batch)
             if batch.result is None:

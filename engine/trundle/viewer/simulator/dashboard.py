@@ -6,7 +6,6 @@ import pygame
 
 from trundle.robot import signals
 from trundle.sim.report.palette import COLOURS
-from trundle.sim.report.verdict import NO_LAPS
 from trundle.sim.results import Outcome
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
@@ -82,11 +81,13 @@ class Dashboard:
         row, result = live.row, live.result
         if row is None or result is None:
             return self._text(paint, "It did not start." if live.ended else "Starting …", y, theme.MUTED, "body", 1)
+        if not self._bench.can_run:
+            return self._text(paint, "There is no robot to run.", y, theme.MUTED, "body", 1)
         at_end = live.ended and live.cursor >= len(live.rows) - 1
         outcome = result.outcome if row["outcome"] or at_end else Outcome.OK
         if outcome == Outcome.OK:
             paint.icon("tick", (self._left + px(7), y + px(10)), COLOURS[outcome])
-            label = "Ok so far" if live.cursor else "Ready" if self._bench.rig.has_robot else "No robot"
+            label = "Ok" if live.cursor == live.job.scene.steps else "Ok so far" if live.cursor else "Ready"
         else:
             draw_mark(paint.surface, outcome, (self._left + px(7), y + px(10)), px(6))
             label = outcome.label.capitalize()
@@ -96,9 +97,11 @@ class Dashboard:
         if outcome != Outcome.OK:
             y = self._text(paint, result.detail or "", y, theme.MUTED, "small", 3) + px(2)
         if result.laps_s is None:
-            return self._text(paint, f"Laps are {NO_LAPS}.", y, theme.MUTED, "small", 2)
+            return self._text(
+                paint, f"Laps are not measured: {live.job.scene.why_no_laps}.", y, theme.MUTED, "small", 3
+            )
         laps = result.laps_s[: row["laps"]]
-        for number, seconds in list(enumerate(laps, 1))[-3:]:
+        for number, seconds in list(enumerate(laps, 1))[-6:]:
             paint.text(f"Lap {number}", (self._left, y))
             paint.text(f"{seconds:.3f} s", (self._left + self._width, y), anchor="topright")
             y += px(20)

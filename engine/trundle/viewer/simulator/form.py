@@ -143,7 +143,11 @@ class Form:
             for y, text, unit, font in self._labels:
                 middle = rect.top + px(y + 14) - self._scroll.offset
                 ink = theme.MUTED if font == "heading" else theme.INK
-                paint.text(text, (rect.left + px(14), middle), ink, font, "midleft", px(116))
+                paint.text(text, (rect.left + px(14), middle), ink, font, "midleft", px(WIDTH - 28))
+                if text == "START" and self.buttons["here"].is_enabled:
+                    paint.text(
+                        "shown, but not yet used", (rect.right - px(14), middle), theme.MUTED, "small", "midright"
+                    )
                 paint.text(unit, (rect.left + px(222), middle), theme.MUTED, "small", "midleft")
         self._scroll.draw(paint)
 
@@ -169,6 +173,8 @@ class Form:
 
     def _row(self, key: str, label: str, unit: str, commit: Callable[[str], object]) -> Field:
         self._labels.append((self._y, label, unit, "body"))
+        if self._app.paint.width(label) > self._app.paint.px(118):  # it gets a line of its own
+            self._y += 26
         field = self._field(key, self._place(133, 84), commit)
         self._y += _ROW
         return field

@@ -31,8 +31,7 @@ class Transport:
 
     def can_run(self) -> bool:
         live = self._bench.live
-        has_robot = self._bench.rig.has_robot or self._bench.replaying
-        return has_robot and not (live.ended and live.cursor >= len(live.rows) - 1)
+        return self._bench.can_run and not (live.ended and live.cursor >= len(live.rows) - 1)
 
     def toggle(self) -> None:
         live = self._bench.live
@@ -64,7 +63,7 @@ class Transport:
         elif event.type != pygame.MOUSEMOTION:
             self._scrubbing &= event.type != pygame.MOUSEBUTTONUP
             return
-        if self._scrubbing and (self._bench.rig.has_robot or self._bench.replaying):
+        if self._scrubbing and self._bench.can_run:
             share = min(max((event.pos[0] - self.timeline.left) / self.timeline.width, 0), 1)
             self._bench.live.seek(round(share * self._length()))
 
