@@ -32,6 +32,15 @@ def die_with_parent() -> None:
     _call("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
 
 
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0))
+
+
+def keep_to_core(core: int) -> None:
+    """Run this thread, and the processes that it starts, on one core."""
+    os.sched_setaffinity(0, [core])
+
+
 def confine(readable: Iterable[str], hidden: Iterable[str]) -> list[str]:
     """Confine this process for good, as far as the kernel can. Returns what it could not do.
 

@@ -1,18 +1,18 @@
 """Splitting a batch into chunks, and gathering their runs in order."""
 
-import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import takewhile
 
+from trundle.sim.batching import cores
 from trundle.sim.batching.chunk import MAX_TIMEOUTS, ChunkResult, run_chunk
 from trundle.sim.job import Job
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.results import Outcome, RunResult
 
-_CHUNK_RUNS = 250
+_CHUNK_RUNS = 170
 """More runs to an exchange share its cost, until their code no longer fits the processor's caches."""
 _CHUNK_PATH_POINTS = 4_000_000
 _STEPS_A_WORKER = 1_200_000
@@ -70,8 +70,7 @@ def _worker_count(job: Job) -> int | None:
         return settings.workers
     if settings.sandbox == "off":  # a debugger needs this process's terminal
         return None
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    worthwhile = min(cores, settings.runs, settings.runs * job.scene.steps // _STEPS_A_WORKER, 60)
+    worthwhile = min(cores.count(), settings.runs, settings.runs * job.scene.steps // _STEPS_A_WORKER, 60)
     return worthwhile if worthwhile > 1 else None
 
 

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from trundle.errors import InputError
+from trundle.sim.batching import cores
 from trundle.sim.batching.chunk import ChunkResult, run_chunk
 from trundle.sim.job import Job
 
@@ -30,10 +31,10 @@ def run_in_pool(
     context = multiprocessing.get_context("spawn")
     processes: dict[Any, Any] = {}
     try:
-        for _ in range(workers):
+        for core in cores.deal(workers):
             ours, theirs = context.Pipe()
             with theirs, _clean_start():
-                process = context.Process(target=_work, args=[theirs], daemon=True)
+                process = context.Process(target=_work, args=[theirs, core], daemon=True)
                 process.start()
                 processes[ours] = process
         busy: dict[Any, range] = {}
@@ -87,7 +88,8 @@ def _clean_start() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _work(connection: Any) -> None:
+def _work(connection: Any, core: int | None) -> None:
+    cores.keep_to(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwind, so that the sandbox is cleared away
     threading.Thread(target=_end_with_parent, daemon=True).start()
