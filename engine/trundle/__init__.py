@@ -1,7 +1,7 @@
-"""Trundle: a workbench for line-following robots.
+"""Trundle: a workbench for line-following robots and tile puzzles.
 
-This module is the whole public API. Robots import it inside the sandbox, so everything but the
-robot's own classes is imported on first use.
+The public API is this module, `trundle.puzzle`, `trundle.kit`, `trundle.jit` and `trundle.testing`. Robots import
+this one inside the sandbox, so everything but the robot's own classes is imported on first use.
 """
 
 from importlib import import_module
@@ -11,18 +11,32 @@ from trundle.robot import PinError, PinMode, RobotBase, Servo
 
 if TYPE_CHECKING:
     from trundle.errors import InputError, RobotLoadError
-    from trundle.hookspecs import RobotEntry, RuntimeEntry, TrackEntry, ViewEntry, hookimpl
+    from trundle.hookspecs import (
+        BoardEntry,
+        ExportEntry,
+        PuzzleEntry,
+        RobotEntry,
+        RuntimeEntry,
+        SolverEntry,
+        TrackEntry,
+        ViewEntry,
+        hookimpl,
+        hookspec,
+    )
+    from trundle.registry import offers
     from trundle.sim.api import batch, run
     from trundle.sim.results import Outcome, Result, RunResult, Summary
-    from trundle.viewer.view import View
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "BoardEntry",
+    "ExportEntry",
     "InputError",
     "Outcome",
     "PinError",
     "PinMode",
+    "PuzzleEntry",
     "Result",
     "RobotBase",
     "RobotEntry",
@@ -30,21 +44,23 @@ __all__ = [
     "RunResult",
     "RuntimeEntry",
     "Servo",
+    "SolverEntry",
     "Summary",
     "TrackEntry",
-    "View",
     "ViewEntry",
     "batch",
     "hookimpl",
+    "hookspec",
+    "offers",
     "run",
 ]
 
 _HOMES = {
     "trundle.errors": ("InputError", "RobotLoadError"),
-    "trundle.hookspecs": ("RobotEntry", "RuntimeEntry", "TrackEntry", "ViewEntry", "hookimpl"),
+    "trundle.hookspecs": ("hookimpl", "hookspec", *(name for name in __all__ if name.endswith("Entry"))),
+    "trundle.registry": ("offers",),
     "trundle.sim.api": ("batch", "run"),
     "trundle.sim.results": ("Outcome", "Result", "RunResult", "Summary"),
-    "trundle.viewer.view": ("View",),
 }
 
 if not TYPE_CHECKING:  # hidden, so that a type checker still reports a mistyped name

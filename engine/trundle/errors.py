@@ -1,5 +1,8 @@
 """The errors that are the user's to mend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(Exception):
     """Bad input. The message names the file or setting, the cause and, where there is one, the cure."""
@@ -7,3 +10,12 @@ class InputError(Exception):
 
 class RobotLoadError(InputError):
     """The robot's code does not load: a syntax error, a failed import, no robot class or several."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Put a file's name before what is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

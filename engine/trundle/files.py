@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import platformdirs
 
-from trundle.errors import InputError
+from trundle.errors import InputError, naming
 
 FORMAT = 1
 """The version of Trundle's own JSON and TOML files."""
@@ -84,10 +84,14 @@ def _toml_cure(text: str, error: ValueError) -> str:
 def read_own_toml(path: Path) -> dict[str, Any]:
     """One of Trundle's own TOML files, less its `format` key."""
     data = read_toml(path)
-    version = data.pop("format", FORMAT)
-    if str(version) != str(FORMAT):
-        raise InputError(f"{path}: this Trundle reads format {FORMAT}, not {version!r}. Upgrade Trundle.")
+    with naming(path):
+        check_format(data.pop("format", FORMAT))
     return data
+
+
+def check_format(version: object) -> None:
+    if str(version) != str(FORMAT):
+        raise InputError(f"this Trundle reads format {FORMAT}, not {version!r:.40}. Upgrade Trundle.")
 
 
 def check_writable(folder: Path) -> None:

@@ -4,13 +4,19 @@ Hooks are called whenever Trundle starts, so they import nothing heavy: an entry
 that does the work on first use.
 """
 
+import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from contextlib import redirect_stdout
+from dataclasses import KW_ONLY, dataclass
 from importlib.metadata import Distribution
 from pathlib import Path
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, TypeVar
 
 import pluggy
+
+from trundle.errors import InputError
+from trundle.text import one_line
 
 if TYPE_CHECKING:
     import click
@@ -22,6 +28,7 @@ if TYPE_CHECKING:
 
 hookspec = pluggy.HookspecMarker("trundle")
 hookimpl = pluggy.HookimplMarker("trundle")
+_Base = TypeVar("_Base")
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,66 @@ class ViewEntry:
     create: Callable[["App"], "View"]
 
 
+@dataclass(frozen=True)
+class LazyEntry:
+    """A class by name."""
+
+    name: str
+    target: str | type
+    """`module:Class`, to be imported on first use, or the class itself."""
+
+    def load(self, base: type[_Base]) -> type[_Base]:
+        try:
+            with redirect_stdout(sys.stderr):
+                found = resolve_name(self.target) if isinstance(self.target, str) else self.target
+            if not (isinstance(found, type) and issubclass(found, base)):
+                raise TypeError(f"{self.target} is not a subclass of {base.__name__}")
+            if missing := sorted(getattr(found, "__abstractmethods__", ())):
+                raise TypeError(f"{found.__name__} lacks {', '.join(missing)}")
+        except (Exception, SystemExit) as error:
+            raise InputError(one_line(f"'{self.name}' does not load: {type(error).__name__}: {error}")) from None
+        return found
+
+
+@dataclass(frozen=True)
+class PuzzleEntry(LazyEntry):
+    """A subclass of `trundle.puzzle.Puzzle`."""
+
+    title: str = ""
+    description: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AddOnEntry(LazyEntry):
+    _: KW_ONLY
+    puzzles: tuple[str, ...] = ()
+    """The names of those that it is for. With none, it is for all."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.puzzles, str):
+            object.__setattr__(self, "puzzles", (self.puzzles,))
+
+
+@dataclass(frozen=True)
+class SolverEntry(AddOnEntry):
+    """A subclass of `trundle.puzzle.Solver`."""
+
+
+@dataclass(frozen=True)
+class ExportEntry(AddOnEntry):
+    """A view that ends in a file: a subclass of `trundle.puzzle.Export`."""
+
+
+@dataclass(frozen=True)
+class BoardEntry(AddOnEntry):
+    """A view in the window: a subclass of `trundle.kit.Board`."""
+
+    title: str = ""
+    main: bool = False
+    """It takes the place of the board that is made from the puzzle's drawing."""
+
+
 class Hooks:
     @hookspec
     def trundle_robots(self) -> Iterable[RobotEntry]:
@@ -84,6 +151,31 @@ class Hooks:
     @hookspec
     def trundle_views(self) -> Iterable[ViewEntry]:
         """What the window can show."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_puzzles(self) -> Iterable[PuzzleEntry]:
+        """Puzzle models."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_solvers(self) -> Iterable[SolverEntry]:
+        """Solvers, for some puzzles or for any."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_exports(self) -> Iterable[ExportEntry]:
+        """Ways to show a level as a file."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_boards(self) -> Iterable[BoardEntry]:
+        """Ways to show a level in the window."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_hookspecs(self) -> Iterable[type]:
+        """Classes like this one, with hooks of the plugin's own. `trundle.offers` calls those."""
         raise NotImplementedError
 
     @hookspec

@@ -7,11 +7,23 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib import metadata
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import pluggy
 
-from trundle.hookspecs import Hooks, RobotEntry, RuntimeEntry, TrackEntry, ViewEntry
+from trundle.errors import InputError
+from trundle.hookspecs import (
+    BoardEntry,
+    ExportEntry,
+    Hooks,
+    LazyEntry,
+    PuzzleEntry,
+    RobotEntry,
+    RuntimeEntry,
+    SolverEntry,
+    TrackEntry,
+    ViewEntry,
+)
 from trundle.text import one_line
 
 if TYPE_CHECKING:
@@ -60,6 +72,8 @@ class Registry:
         found = sorted(_with_entry_points(distributions), key=lambda pair: (pair[0] != "trundle", pair[0]))
         for name, distribution in found:
             self._add(name, distribution)
+        self._add_hooks()
+        self._offers: dict[str, dict[str, Any]] = {}
 
     @cached_property
     def robots(self) -> dict[str, RobotEntry]:
@@ -69,29 +83,66 @@ class Registry:
         ]
         return _by_name("robots", self._listed_robots + hooked)
 
-    @cached_property
+    @property
     def tracks(self) -> dict[str, TrackEntry]:
-        return _by_name("tracks", self._call("trundle_tracks", TrackEntry))
+        return self.offers("trundle_tracks", TrackEntry)
 
-    @cached_property
+    @property
     def runtimes(self) -> dict[str, RuntimeEntry]:
-        return _by_name("runtimes", self._call("trundle_runtimes", RuntimeEntry))
+        return self.offers("trundle_runtimes", RuntimeEntry)
 
-    @cached_property
+    @property
     def views(self) -> dict[str, ViewEntry]:
-        return _by_name("views", self._call("trundle_views", ViewEntry))
+        return self.offers("trundle_views", ViewEntry)
 
-    @cached_property
+    @property
+    def puzzles(self) -> dict[str, PuzzleEntry]:
+        return self.offers("trundle_puzzles", PuzzleEntry)
+
+    @property
+    def solvers(self) -> dict[str, SolverEntry]:
+        return self.offers("trundle_solvers", SolverEntry)
+
+    @property
+    def exports(self) -> dict[str, ExportEntry]:
+        return self.offers("trundle_exports", ExportEntry)
+
+    @property
+    def boards(self) -> dict[str, BoardEntry]:
+        return self.offers("trundle_boards", BoardEntry)
+
+    @property
     def commands(self) -> dict[str, "click.Command"]:
         import click
 
-        return _by_name("commands", self._call("trundle_commands", click.Command))
+        return self.offers("trundle_commands", click.Command)
+
+    def puzzle(self, name: str) -> PuzzleEntry | None:
+        """By its name or an alias."""
+        return self.puzzles.get(name) or next((one for one in self.puzzles.values() if name in one.aliases), None)
+
+    def offers(self, hook: str, kind: type[_Entry]) -> dict[str, _Entry]:
+        """What the plugins return from a hook, by name. It is called once."""
+        if hook not in self._offers:
+            self._offers[hook] = _by_name(hook.removeprefix("trundle_"), self._call(hook, kind))
+        return self._offers[hook]
 
     def plugins(self) -> list[Plugin]:
         """Every plugin, with all its hooks called so that its offers and problems are complete."""
-        for kind in ("robots", "tracks", "runtimes", "views", "commands"):
+        for kind in ("robots", "tracks", "runtimes", "views", "puzzles", "solvers", "exports", "boards", "commands"):
             getattr(self, kind)
         return self._plugins
+
+    def import_targets(self) -> None:
+        """Note the problems that would otherwise show on first use."""
+        for plugin in self.plugins():
+            for kind, names in plugin.offers.items():
+                for entry in map(self._offers.get(f"trundle_{kind}", {}).get, names):
+                    try:
+                        if isinstance(entry, LazyEntry):
+                            entry.load(object)
+                    except InputError as error:
+                        plugin.problems.append(str(error))
 
     def _add(self, name: str, distribution: metadata.Distribution) -> None:
         listing = Plugin(name, distribution)
@@ -113,10 +164,16 @@ class Registry:
             plugin.problems.append(f"not loaded: {taken.package} has a plugin of the same name")
             return
         with plugin.guard("not loaded"):
-            module = point.load()
-            self._manager.register(module, point.name)
+            self._manager.register(point.load(), point.name)
             self._loaded[point.name] = plugin
-            for caller in self._manager.get_hookcallers(module) or []:
+
+    def _add_hooks(self) -> None:
+        for implementation in self._manager.hook.trundle_hookspecs.get_hookimpls():
+            with self._loaded[implementation.plugin_name].guard("trundle_hookspecs"):
+                for specifications in cast(Any, implementation.function()):
+                    self._manager.add_hookspecs(specifications)
+        for name, plugin in self._loaded.items():
+            for caller in self._manager.get_hookcallers(self._manager.get_plugin(name)) or []:
                 if not caller.has_spec():
                     plugin.problems.append(f"{caller.name} is not a hook of this Trundle")
 
@@ -166,3 +223,11 @@ def _by_name(kind: str, offers: Iterable[tuple[Plugin, _Entry]]) -> dict[str, _E
 def installed() -> Registry:
     """The plugins of this Python environment."""
     return Registry(metadata.distributions())
+
+
+def offers(hook: str, kind: type[_Entry]) -> dict[str, _Entry]:
+    """For a plugin with a hook of its own: all that the plugins return from it, by name.
+
+    Each must be a `kind` with a `name`. A plugin that fails is left out, and `trundle plugins` says so.
+    """
+    return dict(installed().offers(hook, kind))

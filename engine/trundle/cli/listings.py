@@ -1,4 +1,4 @@
-"""`trundle robots`, `tracks` and `plugins`."""
+"""`trundle robots`, `tracks`, `puzzles` and `plugins`."""
 
 import click
 
@@ -35,8 +35,17 @@ def tracks(as_json: bool) -> None:
 
 @click.command()
 @json_option
+def puzzles(as_json: bool) -> None:
+    """List the installed puzzles."""
+    entries = registry.installed().puzzles.values()
+    _show("puzzles", [{"name": entry.name, "description": str(entry.description)} for entry in entries], as_json)
+
+
+@click.command()
+@json_option
 def plugins(as_json: bool) -> None:
     """List the installed plugins, and what is wrong with any that is broken."""
+    registry.installed().import_targets()
     found = registry.installed().plugins()
     if as_json:
         print_json(

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from trundle import __version__, registry
-from trundle.cli import batch, doctor, listings, run, view
+from trundle.cli import batch, check, doctor, edit, generate, listings, new, play, run, show, solve, view
 from trundle.errors import InputError
 from trundle.text import printable
 
@@ -29,17 +29,22 @@ class _Group(click.Group):
 @click.group(
     cls=_Group,
     invoke_without_command=True,
-    commands=[batch.batch, run.run, view.view, listings.robots, listings.tracks, listings.plugins, doctor.doctor],
+    commands=[
+        *(batch.batch, run.run, view.view),
+        *(generate.generate, solve.solve, show.show, play.play, edit.edit),
+        *(new.new, check.check),
+        *(listings.robots, listings.tracks, listings.puzzles, listings.plugins, doctor.doctor),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="trundle")
 @click.pass_context
 def trundle(context: click.Context) -> None:
-    """A workbench for line-following robots. With no command, it opens the window."""
+    """A workbench for line-following robots and tile puzzles. With no command, it opens the window."""
     if context.invoked_subcommand is None:
-        from trundle.viewer import launch
+        from trundle.viewer.launch import open_window
 
-        launch.start_screen()
+        open_window()
 
 
 class _ToStderr(logging.Handler):

@@ -1,6 +1,7 @@
 """The options of every command that simulates. Their values are checked by `Settings`, not here."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -34,6 +35,12 @@ _OPTIONS = [
 ]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
+scale_option = click.option(
+    "--scale", type=float, metavar="FACTOR", help="The size of the interface.  [1, or 2 on a 4K screen]"
+)
+screenshot_option = click.option(
+    "--screenshot", type=Path, metavar="FILE.png", help="Save a picture of the window; needs no display."
+)
 run_option = click.option("--run", metavar="K", help="Replay run K of the batch that had this --seed.")
 
 

@@ -7,8 +7,8 @@ from pydantic import Field, StrictInt, model_validator
 
 from trundle.errors import InputError
 from trundle.files import read_own_toml
-from trundle.sim.validation import Model, Number, validate
 from trundle.text import suggest
+from trundle.validation import Model, Number, validate
 
 MAX_SENSORS = 16
 DEFAULT_BODY = "classic"

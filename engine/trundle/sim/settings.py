@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from trundle.errors import InputError
 from trundle.files import FORMAT, read_own_toml, replacing
-from trundle.sim.validation import Model, Number, Whole, validate
+from trundle.validation import Model, Number, Whole, validate
 
 NOISES = ("interval", "position", "sensors", "motors")
 OF_THE_BATCH = frozenset({"runs", "run", "workers", "require"})

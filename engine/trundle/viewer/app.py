@@ -128,7 +128,7 @@ class App:
             self.widgets.handle(event)
             self._dialog_widgets.handle(event)
         elif event.type == pygame.QUIT:
-            self.running = False
+            self._quit()
         elif event.type == pygame.DROPFILE:
             self.open(None)
             self.view.open_file(Path(event.file))
@@ -157,7 +157,7 @@ class App:
 
     def _menus(self) -> Menus:
         menus = {name: list(commands) for name, commands in self.view.menus().items()} or {"File": []}
-        home = Command("Start screen", lambda: self.show(Home), enabled=lambda: not isinstance(self.view, Home))
+        home = Command("Start screen", self._go_home, enabled=lambda: not isinstance(self.view, Home))
         next(iter(menus.values())).extend([None, home, Command("Exit", self._quit, "Ctrl+Q")])
         menus.setdefault("View", []).extend(
             [
@@ -172,7 +172,10 @@ class App:
         return menus
 
     def _quit(self) -> None:
-        self.running = False
+        self.view.leave(partial(setattr, self, "running", False))
+
+    def _go_home(self) -> None:
+        self.view.leave(partial(self.show, Home))
 
     def _rescale(self, direction: int) -> None:
         beyond = [scale for scale in SCALES[::direction] if (scale - self.paint.scale) * direction > 0]
@@ -187,8 +190,8 @@ class App:
         self.open(
             Message(
                 f"Trundle {__version__}",
-                "A workbench for line-following robots, under the MIT licence.\n\n"
-                "It takes up the ideas of Vít Kološ's line-follower-simulator, "
+                "A workbench for line-following robots and tile puzzles, under the MIT licence.\n\n"
+                "It takes up the ideas of line-follower-simulator, gamenxm, Pipeline-Solver and PyCover, "
                 f"and draws with pygame-ce {pygame.__version__} and pygame_gui.",
             )
         )

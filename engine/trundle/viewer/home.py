@@ -1,5 +1,6 @@
-"""The start screen: a card for each installed view."""
+"""The start screen: a card for each installed view and puzzle."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import pygame
 
 from trundle import registry
 from trundle.errors import InputError
-from trundle.hookspecs import ViewEntry
+from trundle.hookspecs import PuzzleEntry, ViewEntry
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.kit.scroll import Scroll
@@ -17,12 +18,25 @@ if TYPE_CHECKING:
     from trundle.viewer.app import App
 
 
+def _card_of(puzzle: PuzzleEntry) -> ViewEntry:
+    return ViewEntry(puzzle.name, puzzle.title or puzzle.name, puzzle.description, partial(_play, puzzle.name))
+
+
+def _play(puzzle: str, app: "App", path: Path | None = None) -> View:
+    from trundle.puzzle import catalog, levels
+    from trundle.viewer.puzzles.view import PlayView
+
+    kind = catalog.find(puzzle)
+    return PlayView(app, kind, levels.read_any(kind, path) if path else None, source=path)
+
+
 class Home(View):
     gestures = (("1 to 9", "Open that card"),)
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.entries = list(registry.installed().views.values())
+        installed = registry.installed()
+        self.entries = [*installed.views.values(), *map(_card_of, installed.puzzles.values())]
         self.cards: list[pygame.Rect] = []
         self._scroll = Scroll()
 
@@ -51,7 +65,11 @@ class Home(View):
                 self._open(entry)
 
     def open_file(self, path: Path) -> None:
-        if self.entries:
+        from trundle.puzzle.levels import guess_puzzle
+
+        if puzzle := guess_puzzle(path):
+            self.app.show(partial(_play, puzzle, path=path))
+        elif self.entries:
             self._open(self.entries[0])
             self.app.view.open_file(path)
 

@@ -1,5 +1,6 @@
 """What a view plugin extends."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,10 @@ class View:
 
     def draw(self, paint: Painter) -> None:
         """Draw what lies under the widgets."""
+
+    def leave(self, go: Callable[[], object]) -> None:
+        """The user wants to exit or to see something else. Call `go`, perhaps after asking about unsaved work."""
+        go()
 
     def close(self) -> None:
         """End its threads and processes."""

@@ -1,30 +1,19 @@
-"""Where the compiled kernels are kept.
+"""Where the compiled step is kept."""
 
-numba notices a change only in the file of the function that it cached, not in those that it calls,
-so the folder is named after all of them. It is the user's, so a read-only installation works too.
-"""
-
-import hashlib
 import logging
-import sys
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
-from trundle.files import cache_folder
+from trundle.compiling import kernel_folder
 from trundle.robot import signals
 
 
-@cache
-def kernel_folder() -> Path:
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(signals.__file__)]
-    setting = f"{__file__} {sys.version} {metadata.version('numba')}".encode(errors="replace")
-    digest = hashlib.sha256(setting + b"".join(path.read_bytes() for path in sources))
-    return cache_folder() / "kernels" / digest.hexdigest()[:16]
+def step_folder() -> Path:
+    return kernel_folder(Path(__file__).parent, Path(signals.__file__))
 
 
 def is_compiled() -> bool:
-    return any(kernel_folder().glob("*/*.nbc"))
+    return any(step_folder().glob("*/*.nbc"))
 
 
 @cache

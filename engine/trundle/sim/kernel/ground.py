@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.sim.kernel.jit import Array, Record, inline
+from trundle.jit import Array, Record, inline
 from trundle.sim.kernel.layout import LIGHT_FROM
 
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from trundle.sim.kernel.jit import Record, inline
+from trundle.jit import Record, inline
 
 # What a number is for. Sensors take one lane each, from SENSORS on.
 START_X, START_Y, START_HEADING, INTERVAL, LEFT_MOTOR, RIGHT_MOTOR, FIRST_FLIP, SENSORS = range(8)

@@ -2,10 +2,10 @@
 
 import math
 
+from trundle.jit import Record, inline
 from trundle.robot.signals import FLOATING, SERVO, SERVO_STOP_US
 from trundle.sim.kernel import noise
 from trundle.sim.kernel.ground import Ground, in_world, is_dark
-from trundle.sim.kernel.jit import Record, inline
 
 
 @inline

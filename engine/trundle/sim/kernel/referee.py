@@ -8,8 +8,8 @@ crossing, passing under the bar, so it becomes a shortcut only when the robot fo
 
 import math
 
+from trundle.jit import Array, Record, inline
 from trundle.sim.kernel.ground import Ground, in_world, length, line_under_bar, locate, project
-from trundle.sim.kernel.jit import Array, Record, inline
 from trundle.sim.kernel.layout import CRUMBS, LOST, OK, SHORTCUT, STALLED, WRONG_WAY
 
 _GETTING_ON_MM = 5.0

@@ -1,9 +1,10 @@
 """The world step, and the exchange of pins that drives it for a group of runs."""
 
+from trundle.jit import Array, Record, cached_in, inline
 from trundle.robot.signals import INPUT, INPUT_PULLUP, LOW, MAX_VALUE, OUTPUT, SENSORS_AT, WHEELS
 from trundle.sim.kernel import noise, physics
+from trundle.sim.kernel.cache import step_folder
 from trundle.sim.kernel.ground import Ground, locate
-from trundle.sim.kernel.jit import Array, Record, inline, kernel
 from trundle.sim.kernel.referee import judge
 
 # What an exchange does after it has taken in the program's changes.
@@ -30,7 +31,7 @@ def step(model: Record, ground: Ground, run: Record, laps: Array, path: Array, s
         run.next_path_time = run.time + model.path_spacing
 
 
-@kernel
+@cached_in(step_folder())
 def exchange(
     action: int,
     changes: Array,

@@ -16,8 +16,8 @@ from trundle.files import MB, read_bytes, read_own_toml
 from trundle.sim.settings import TrackSettings
 from trundle.sim.track import image
 from trundle.sim.track.centreline import Centreline, centreline_of
-from trundle.sim.validation import validate
 from trundle.text import suggest
+from trundle.validation import validate
 
 MAX_DOWNLOAD_BYTES = 100 * MB
 

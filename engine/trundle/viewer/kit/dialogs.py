@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import pygame
 
 from trundle.viewer.kit import theme
+from trundle.viewer.kit.menu import Command
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.kit.scroll import Scroll
 from trundle.viewer.kit.widgets import Widgets
@@ -82,6 +83,28 @@ class Message(Dialog):
 
     def _code(self, paint: Painter, width: int) -> list[str]:
         return paint.wrap(self.code, "mono", width - paint.px(32))
+
+
+class Question(Message):
+    """Two ways on, besides Cancel. Enter takes the first."""
+
+    cancel_text = "Cancel"
+
+    def __init__(self, title: str, text: str, first: Command, second: Command) -> None:
+        super().__init__(title, text)
+        self.accept_text, self._first, self._second = first.label, first, second
+
+    def layout(self, widgets: Widgets, paint: Painter) -> None:
+        super().layout(widgets, paint)
+        place = pygame.Rect(self.body.left, self.rect.bottom - paint.px(52), paint.px(110), paint.px(32))
+        self.second = widgets.button(place, self._second.label, lambda: self._take(self._second))
+
+    def accept(self) -> None:
+        self._take(self._first)
+
+    def _take(self, command: Command) -> None:
+        self.close()
+        command.action()
 
 
 class Table(Dialog):

@@ -5,9 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 
 import pygame
+from PIL import Image
 
+from trundle.files import replacing
 from trundle.text import printable
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.theme import Colour
@@ -71,6 +74,15 @@ class Painter:
             pygame.draw.rect(self.surface, fill, rect, border_radius=self.px(radius))
         if edge:
             pygame.draw.rect(self.surface, edge, rect, 1, self.px(radius))
+
+    def bar(self, rect: pygame.Rect, *shares: tuple[float, Colour]) -> None:
+        """A progress bar or a timeline, filled from the left by each share in turn."""
+        for share, colour in ((1, theme.TABLE), *shares):
+            pygame.draw.rect(self.surface, colour, rect.move_to(width=round(rect.width * share)), 0, rect.height // 2)
+
+    def knob(self, centre: Point) -> None:
+        for colour, radius in ((theme.ACCENT, 8), (theme.PAPER, 5)):
+            pygame.draw.aacircle(self.surface, colour, centre, self.px(radius))
 
     def rule(self, start: Point, end: Point, colour: Colour = theme.RULE) -> None:
         pygame.draw.line(self.surface, colour, start, end)
@@ -158,6 +170,15 @@ class Painter:
         for shape in _ICONS[name]:
             pygame.draw.polygon(large, colour, [(64 + 8 * point.real, 64 + 8 * point.imag) for point in shape])
         return pygame.transform.smoothscale(large, [self.px(16)] * 2)
+
+
+def as_image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+
+def write_png(surface: pygame.Surface, path: Path) -> None:
+    with replacing(path, binary=True) as file:
+        as_image(surface).save(file, "PNG")
 
 
 def _one_line(text: str) -> str:

@@ -1,9 +1,23 @@
-"""Scrolling something painted, by the wheel or by its bar."""
+"""Scrolling something painted, and dragging along a bar."""
 
 import pygame
 
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
+
+
+class Slider:
+    def __init__(self) -> None:
+        self._held = False
+
+    def share(self, event: pygame.Event, rect: pygame.Rect) -> float | None:
+        """How far along the bar in `rect` the event drags to, from 0 to 1, if it does."""
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._held = rect.inflate(16, 0).collidepoint(event.pos)
+        elif event.type != pygame.MOUSEMOTION:
+            self._held &= event.type != pygame.MOUSEBUTTONUP
+            return None
+        return min(max((event.pos[0] - rect.left) / rect.width, 0), 1) if self._held else None
 
 
 class Scroll:

@@ -7,6 +7,8 @@ Colour = str | tuple[int, int, int]
 
 INK, MUTED, FAINT = "#1f2937", "#5b6472", "#9ca3af"
 PAPER, PANEL, TABLE, RULE, EDGE = "#ffffff", "#f6f7f9", "#e4e7ec", "#dcdfe5", "#c3c8d1"
+STAGE = "#eceff3"
+"""Behind a puzzle's board."""
 ACCENT, ACCENT_DARK, ACCENT_LIGHT = "#0072b2", "#005b8f", "#e1f0f9"
 ORANGE, RED, GREEN = "#e08600", "#d92d20", "#00a86b"
 WARNING_PAPER, WARNING_EDGE = "#fff6dd", "#e6c15a"

@@ -25,6 +25,8 @@ class Button(UIButton):
         super().__init__(rect, text, object_id=ObjectID(None, "@primary") if primary else None, **where)
         self.action, self.primary = action, primary
         self.icon = self.tip = ""
+        self.label = ""
+        """In place of its text, for what a user or a plugin wrote. An icon then stands at its right."""
 
     def on_self_event(self, event: int, data: dict[str, Any] | None = None) -> None:
         if event == pygame_gui.UI_BUTTON_PRESSED:
@@ -43,7 +45,7 @@ class Field(UITextEntryLine):
     def __init__(self, rect: pygame.Rect, commit: Callable[[str], object], **where: Any) -> None:
         super().__init__(rect, **where)
         self.on_commit = commit
-        self.error = self.hint = ""
+        self.error = self.hint = self.tip = ""
         self._accepted = ""
 
     def show_value(self, text: str, *, settled: bool = True) -> None:
@@ -90,7 +92,7 @@ class Widgets:
         self.manager = pygame_gui.UIManager(paint.surface.size, theme.widget_theme(paint.scale), False)
         self.buttons: list[Button] = []
         self.fields: list[Field] = []
-        self._hovered: tuple[Button | None, float] = None, 0.0
+        self._hovered: tuple[Button | Field | None, float] = None, 0.0
         self._complaining: Field | None = None
 
     def button(
@@ -101,11 +103,12 @@ class Widgets:
         *,
         icon: str = "",
         tip: str = "",
+        label: str = "",
         primary: bool = False,
         inside: UIContainer | None = None,
     ) -> Button:
         button = Button(rect, text, action, primary, manager=self.manager, container=inside)
-        button.icon, button.tip = icon, tip
+        button.icon, button.tip, button.label = icon, tip, label
         self.buttons.append(button)
         return button
 
@@ -151,10 +154,8 @@ class Widgets:
         self.manager.update(seconds)
         self.manager.draw_ui(paint.surface)
         for button in self.buttons:
-            if button.icon:
-                colour = theme.FAINT if not button.is_enabled else theme.PAPER if button.primary else theme.INK
-                with paint.clipped(_visible(button)):
-                    paint.icon(button.icon, button.rect.center, colour)
+            if button.icon or button.label:
+                self._inscribe(button)
         for field in self.fields:
             self._decorate(field)
         self._draw_complaint()
@@ -184,6 +185,19 @@ class Widgets:
         self._complaining = field
         self.blur()
 
+    def _inscribe(self, button: Button) -> None:
+        paint, rect = self._paint, pygame.Rect(button.rect)
+        colour = theme.FAINT if not button.is_enabled else theme.PAPER if button.primary else theme.INK
+        with paint.clipped(_visible(button)):
+            if button.label and button.icon:
+                room = rect.width - paint.px(34)
+                paint.text(button.label, (rect.left + paint.px(9), rect.centery), colour, anchor="midleft", width=room)
+                paint.icon(button.icon, (rect.right - paint.px(15), rect.centery), colour)
+            elif button.label:
+                paint.text(button.label, rect.center, colour, anchor="center", width=rect.width - paint.px(8))
+            else:
+                paint.icon(button.icon, rect.center, colour)
+
     def _decorate(self, field: Field) -> None:
         paint, rect = self._paint, pygame.Rect(field.rect)
         if not (field.error or field.is_focused or field.hint):
@@ -209,14 +223,15 @@ class Widgets:
 
     def _draw_tip(self) -> None:
         paint = self._paint
-        button = next((one for one in self.buttons if one.tip and paint.under_pointer(_visible(one))), None)
-        if button and button.held:  # it has been found, so it needs no explaining
-            self._hovered = button, math.inf
-        elif button is not self._hovered[0]:
-            self._hovered = button, time.monotonic()
-        elif button and time.monotonic() - self._hovered[1] > _TIP_AFTER_S:
-            at = button.rect.centerx, button.rect.bottom + paint.px(4)
-            paint.bubble(button.tip, at, theme.INK, theme.PAPER, paint.px(240), "midtop")
+        widgets: list[Button | Field] = [*self.buttons, *(field for field in self.fields if not field.error)]
+        widget = next((one for one in widgets if one.tip and paint.under_pointer(_visible(one))), None)
+        if widget and (widget.held if isinstance(widget, Button) else widget.is_focused):
+            self._hovered = widget, math.inf  # it has been found, so it needs no explaining
+        elif widget is not self._hovered[0]:
+            self._hovered = widget, time.monotonic()
+        elif widget and time.monotonic() - self._hovered[1] > _TIP_AFTER_S:
+            at = widget.rect.centerx, widget.rect.bottom + paint.px(4)
+            paint.bubble(widget.tip, at, theme.INK, theme.PAPER, paint.px(240), "midtop")
 
 
 def _visible(widget: Button | Field) -> pygame.Rect:

@@ -100,8 +100,7 @@ class BatchPanel:
                 bar = pygame.Rect(body.left, body.top + px(28), body.width, px(8))
                 paint.text(f"Running {count(total, 'run')}", body.topleft)
                 paint.text(f"{batch.done / total:.0%}", body.topright, theme.MUTED, anchor="topright")
-                paint.box(bar, theme.TABLE, radius=4)
-                paint.box(bar.move_to(width=round(bar.width * batch.done / total)), theme.ACCENT, radius=4)
+                paint.bar(bar, (batch.done / total, theme.ACCENT))
 
     def _draw_verdict(self, paint: Painter, body: pygame.Rect, result: Result) -> None:
         px, summary = paint.px, result.summary

@@ -11,6 +11,7 @@ from trundle.files import check_writable, read_own_toml
 from trundle.sim.body import is_body_file
 from trundle.sim.settings import read_settings, save_settings
 from trundle.viewer.kit.files import FileDialog
+from trundle.viewer.kit.paint import write_png
 from trundle.viewer.simulator import export
 from trundle.viewer.simulator.bench import Bench
 from trundle.viewer.simulator.canvas import Canvas
@@ -93,7 +94,7 @@ class Documents:
         self._tell(f"Saved. Use it as: trundle batch --settings {_short(path)}")
 
     def _write_png(self, path: Path) -> None:
-        export.write_png(export.still(self._canvas, self._bench.live), path)
+        write_png(export.still(self._canvas, self._bench.live), path)
         self._tell(f"Saved {path.name}")
 
     def _start_gif(self, path: Path) -> None:

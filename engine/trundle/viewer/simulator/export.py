@@ -11,6 +11,7 @@ import pygame
 from PIL import Image
 
 from trundle.files import replacing
+from trundle.viewer.kit.paint import as_image
 from trundle.viewer.simulator.backdrop import Backdrop
 from trundle.viewer.simulator.camera import Camera
 from trundle.viewer.simulator.canvas import Canvas
@@ -18,11 +19,6 @@ from trundle.viewer.simulator.live import LiveRun
 
 _GIF_WIDTH, _GIF_FRAME_MS, _GIF_FRAMES = 640, 50, 300
 """A run longer than the frames last is shown faster."""
-
-
-def write_png(surface: pygame.Surface, path: Path) -> None:
-    with replacing(path, binary=True) as file:
-        _as_image(surface).save(file, "PNG")
 
 
 def still(canvas: Canvas, live: LiveRun) -> pygame.Surface:
@@ -41,7 +37,7 @@ def film(canvas: Canvas, live: LiveRun, path: Path) -> Iterator[str]:
         yield f"Drawing the animation: {index / count:.0%}"
         if following:
             camera = replace(camera, x=rows["x"][step], y=rows["y"][step])
-        frames.append(_as_image(_picture(canvas, backdrop, live, size, camera, step)))
+        frames.append(as_image(_picture(canvas, backdrop, live, size, camera, step)))
     with ThreadPoolExecutor(1) as thread:
         written = thread.submit(_write_gif, frames, path)
         while not written.done():
@@ -57,10 +53,6 @@ def _picture(
     backdrop.draw(surface, surface.get_rect(), camera, budget_s=math.inf)
     canvas.draw_run(surface, surface.get_rect(), camera, live, step)
     return surface
-
-
-def _as_image(surface: pygame.Surface) -> Image.Image:
-    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
 def _write_gif(frames: list[Image.Image], path: Path) -> None:

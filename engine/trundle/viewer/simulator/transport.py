@@ -10,6 +10,7 @@ import pygame
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.menu import Command
 from trundle.viewer.kit.paint import Painter
+from trundle.viewer.kit.scroll import Slider
 from trundle.viewer.simulator.backdrop import draw_mark
 from trundle.viewer.simulator.bench import Bench
 
@@ -27,7 +28,7 @@ def rate_text(rate: float) -> str:
 class Transport:
     def __init__(self, app: "App", bench: Bench) -> None:
         self._app, self._bench = app, bench
-        self._scrubbing = False
+        self._slider = Slider()
 
     def can_run(self) -> bool:
         live = self._bench.live
@@ -58,13 +59,7 @@ class Transport:
         self.timeline = pygame.Rect(rect.left + px(240), rect.top + px(8), max(rect.width - px(326), 1), px(32))
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._scrubbing = self.timeline.inflate(16, 0).collidepoint(event.pos)
-        elif event.type != pygame.MOUSEMOTION:
-            self._scrubbing &= event.type != pygame.MOUSEBUTTONUP
-            return
-        if self._scrubbing and self._bench.can_run:
-            share = min(max((event.pos[0] - self.timeline.left) / self.timeline.width, 0), 1)
+        if (share := self._slider.share(event, self.timeline)) is not None and self._bench.can_run:
             self._bench.live.seek(round(share * self._length()))
 
     def draw(self, paint: Painter) -> None:
@@ -82,10 +77,8 @@ class Transport:
         def x_of(step: float) -> int:
             return line.left + round(line.width * step / length)
 
-        for step, colour in ((length, theme.TABLE), (len(rows) - 1, theme.EDGE), (live.cursor, theme.ACCENT)):
-            paint.box(
-                pygame.Rect(line.left, line.centery - px(3), max(x_of(step) - line.left, 0), px(6)), colour, radius=3
-            )
+        shares = (max(len(rows) - 1, 0) / length, theme.EDGE), (live.cursor / length, theme.ACCENT)
+        paint.bar(line.inflate(0, px(6) - line.height), *shares)
         if len(rows):
             laps = rows["laps"][:: (stride := len(rows) // 2000 + 1)]
             for index in np.flatnonzero(np.diff(laps))[:100].tolist():
@@ -93,8 +86,7 @@ class Transport:
         if live.result and (failure := live.result.failure):
             x = x_of(min(failure.t_s * 1000 / (live.job.scene.settings.dt or 1), length))
             draw_mark(paint.surface, live.result.outcome, (x, line.centery - px(12)), px(4))
-        for colour, radius in ((theme.ACCENT, 8), (theme.PAPER, 5)):
-            pygame.draw.aacircle(paint.surface, colour, (x_of(live.cursor), line.centery), px(radius))
+        paint.knob((x_of(live.cursor), line.centery))
         seconds = 0 if live.row is None else live.row["time"] / 1e6
         text = f"{seconds:.{3 if seconds < 1000 else 1}f} s"
         paint.text(text, (self._rect.right - px(12), line.centery), font="mono", anchor="midright")

@@ -10,7 +10,7 @@ import pygame
 from trundle.sim.job import warnings_of
 from trundle.sim.kernel.cache import is_compiled
 from trundle.text import one_line
-from trundle.viewer.kit import theme
+from trundle.viewer.kit import column, theme
 from trundle.viewer.kit.dialogs import Message
 from trundle.viewer.kit.menu import Command, Menus
 from trundle.viewer.kit.paint import Painter
@@ -100,7 +100,7 @@ class SimulatorView(View):
 
     def layout(self, area: pygame.Rect) -> None:
         px, widgets = self.app.paint.px, self.app.widgets
-        left = area.move_to(width=px(form.WIDTH))
+        left = area.move_to(width=px(column.WIDTH))
         self._right = pygame.Rect(area.right - px(_RIGHT_WIDTH), area.top, px(_RIGHT_WIDTH), area.height)
         middle = pygame.Rect(left.right, area.top, max(self._right.left - left.right, 1), area.height)
         self._plots = middle.move_to(height=px(plots.HEIGHT) * self.plots_shown).move_to(bottom=area.bottom)

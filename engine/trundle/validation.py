@@ -1,8 +1,8 @@
 """Checking what users type, with messages that name the place and the cure."""
 
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
@@ -41,6 +41,8 @@ _WORDING = {
     "int_parsing": "must be a whole number",
     "int_from_float": "must be a whole number",
     "int_type": "must be a whole number",
+    "bool_parsing": "must be true or false",
+    "tuple_type": "must be a list",
     "string_type": "must be text in quotes",
     "literal_error": "must be {expected}",
     "value_error": "{error}",
@@ -49,8 +51,15 @@ _WORDING = {
 
 def validate(model: type[_M], data: Mapping[str, Any], place: Callable[[str], str]) -> _M:
     """`place` says where a key was given: in which file, or as which option."""
-    try:
+    with checking(model, place):
         return model.model_validate(data)
+
+
+@contextmanager
+def checking(model: type[Model], place: Callable[[str], str] = str) -> Iterator[None]:
+    """Around code that makes a `model` from what a user gave."""
+    try:
+        yield
     except ValidationError as error:
         # A mistyped key also makes the right one go missing; the first is the one to tell.
         problem = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
@@ -63,7 +72,10 @@ def _complaint(model: type[BaseModel], problem: ErrorDetails) -> str:
     if kind == "extra_forbidden":
         *parents, key = map(str, problem["loc"])
         for parent in parents:
-            model = model.model_fields[parent].annotation  # type: ignore[assignment]
+            inner = model.model_fields[parent].annotation if parent in model.model_fields else None
+            if not (isinstance(inner, type) and issubclass(inner, BaseModel)):
+                return "is not a known key."
+            model = inner
         return f"is not a known key. {suggest(key, model.model_fields, 'keys')}"
     if kind == "missing":
         return "is missing."

@@ -1,0 +1,19 @@
+"""The solvers, exports and board that serve every puzzle. They come in as a plugin, like any others."""
+
+from trundle.hookspecs import BoardEntry, ExportEntry, SolverEntry, hookimpl
+
+
+@hookimpl
+def trundle_solvers() -> list[SolverEntry]:
+    classes = {"astar": "AStar", "bfs": "BreadthFirst", "idastar": "IdaStar"}
+    return [SolverEntry(name, f"trundle.puzzle.search:{target}") for name, target in classes.items()]
+
+
+@hookimpl
+def trundle_exports() -> list[ExportEntry]:
+    return [ExportEntry(name.lower(), f"trundle.puzzle.export:{name}") for name in ("Text", "Png", "Svg")]
+
+
+@hookimpl
+def trundle_boards() -> list[BoardEntry]:
+    return [BoardEntry("board", "trundle.viewer.puzzles.board:ShapeBoard", title="Board")]

@@ -1,0 +1,26 @@
+"""`trundle check`."""
+
+from dataclasses import asdict
+
+import click
+
+from trundle.cli.options import json_option
+from trundle.cli.terminal import print_json, say
+
+
+@click.command(short_help="Check that a puzzle or a robot keeps the rules.")
+@click.argument("name")
+@json_option
+def check(name: str, as_json: bool) -> int:
+    """Run the conformance checks on an installed puzzle or robot, or on a robot's file."""
+    from trundle.testing import run_checks
+
+    results = []
+    for result in run_checks(name):
+        results.append(result)
+        if not as_json:
+            colour = {"ok": "green", "failed": "red"}.get(result.status)
+            say(f"{result.status:<8} {result.name}{': ' if result.detail else ''}{result.detail}", colour)
+    if as_json:
+        print_json(checks=[asdict(result) for result in results])
+    return int(any(result.status == "failed" for result in results))

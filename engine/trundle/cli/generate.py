@@ -1,0 +1,58 @@
+"""`trundle generate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from trundle.cli.options import json_option
+from trundle.cli.puzzle_options import PuzzleCommand, budget_options, seed_option
+from trundle.cli.terminal import say, search_progress
+
+
+@click.command(cls=PuzzleCommand, short_help="Make a level of a puzzle.")
+@click.argument("puzzle")
+@seed_option
+@click.option("--out", type=Path, metavar="FILE", help="Write the level, or a picture of it, by the name's ending.")
+@json_option
+@click.option("--visual", is_flag=True, help="Open it in the window.")
+@budget_options
+def generate(
+    puzzle: str,
+    own: dict[str, Any],
+    seed: int | None,
+    out: Path | None,
+    as_json: bool,
+    visual: bool,
+    time_limit: float,
+    memory_limit: float,
+) -> int:
+    """Make a random level of PUZZLE, and print it."""
+    from trundle.files import check_writable
+    from trundle.puzzle import Budget, GaveUp, Impossible, catalog, levels, showing
+    from trundle.puzzle.fields import read_options
+
+    kind = catalog.find(puzzle)
+    params = read_options(kind.Params, own)
+    if out:
+        check_writable(out.parent)
+    if seed is None:
+        seed = levels.draw_seed()
+        say(f"Seed {seed}", err=True)
+    try:
+        with search_progress() as report:
+            level = levels.make_level(kind, params, seed, Budget(time_limit, memory_limit, on_progress=report))
+    except (Impossible, GaveUp) as error:
+        say(f"{'Impossible' if isinstance(error, Impossible) else 'Gave up'}: {error}.", err=True)
+        return 1
+    for path in showing.save_as(level, out) if out else ():
+        say(f"Wrote {path}", err=True)
+    if as_json:
+        click.echo(levels.level_text(level), nl=False)
+    elif not out:
+        say(level.text(level.shown()))
+    if visual:
+        from trundle.viewer.puzzles import launch
+
+        launch.show(level, typed=own, seed=seed)
+    return 0

@@ -1,0 +1,86 @@
+"""How much a search may take, and its line to whoever waits for it."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from trundle.compiling import clock
+from trundle.files import MB
+
+TIME_LIMIT_S, MEMORY_LIMIT_MB = 60, 800
+_WEIGH_EVERY_S = 0.05
+
+
+class GaveUp(Exception):  # noqa: N818
+    """No answer was found, and nothing is proved. The message says what ran out."""
+
+
+class Cancelled(BaseException):
+    """Like Ctrl-C, it passes through a solver's `except Exception`."""
+
+
+@dataclass
+class Budget:
+    """Its time runs from when it is made. A search calls `check` many times a second."""
+
+    seconds: float = TIME_LIMIT_S
+    memory_mb: float = MEMORY_LIMIT_MB
+    """How much the process may grow."""
+    moves: int | None = None
+    """The most that a solution may have."""
+    on_progress: Callable[[str, float | None], object] | None = None
+    _cancelled: threading.Event = field(default_factory=threading.Event, repr=False)
+
+    def __post_init__(self) -> None:
+        self._started = self._weighed = clock.now()
+        self._first_weight = _resident_bytes()
+
+    @property
+    def seconds_left(self) -> float:
+        return self._started + self.seconds - clock.now()
+
+    def check(self) -> None:
+        """Raises `GaveUp` when time or memory has run out, and `Cancelled` when told to."""
+        if self._cancelled.is_set():
+            raise Cancelled
+        now = clock.now()
+        if now - self._started > self.seconds:
+            raise self.out_of_time()
+        if now - self._weighed > _WEIGH_EVERY_S:
+            self._weighed = now
+            self.reserve(0)
+
+    def reserve(self, size: int) -> None:
+        """Call it before taking `size` bytes at once. Raises `GaveUp` if they are too many."""
+        if _resident_bytes() + size - self._first_weight > self.memory_mb * MB:
+            raise self.out_of_memory()
+
+    def report(self, doing: str, done: float | None = None) -> None:
+        """Say what is going on and, if that is known, how far it is from 0 to 1. It also checks."""
+        if self.on_progress:
+            self.on_progress(doing, done)
+        self.check()
+
+    def cancel(self) -> None:
+        """Any thread may call it."""
+        self._cancelled.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def part(self, seconds: float | None = None, moves: int | None = None) -> "Budget":
+        """For one step of the work: it starts now, and is cancelled with this one."""
+        return replace(self, seconds=self.seconds_left if seconds is None else seconds, moves=moves)
+
+    def out_of_time(self) -> GaveUp:
+        return GaveUp(f"the time limit of {self.seconds:.3g} s ran out")
+
+    def out_of_memory(self) -> GaveUp:
+        return GaveUp(f"the memory limit of {self.memory_mb:g} MB was reached")
+
+
+def _resident_bytes() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)

@@ -1,0 +1,49 @@
+"""The installed puzzles, solvers, exports and boards. Each is imported when it is first needed."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.hookspecs import AddOnEntry, PuzzleEntry
+from trundle.puzzle.model import Puzzle
+from trundle.text import suggest
+
+_Entry = TypeVar("_Entry", bound=AddOnEntry)
+_names: dict[type[Puzzle], str] = {}
+
+
+def entry_of(name: str) -> PuzzleEntry:
+    """By its name or an alias."""
+    if entry := registry.installed().puzzle(name):
+        return entry
+    broken = any(plugin.problems for plugin in registry.installed().plugins())
+    advice = (
+        suggest(name, registry.installed().puzzles, "puzzles") + " A plugin is broken: see `trundle plugins`." * broken
+    )
+    raise InputError(f"There is no puzzle '{name}'. {advice}")
+
+
+def find(name: str) -> type[Puzzle]:
+    """The class of an installed puzzle."""
+    entry = entry_of(name)
+    puzzle = entry.load(Puzzle)  # type: ignore[type-abstract]
+    _names.setdefault(puzzle, entry.name)
+    return puzzle
+
+
+def name_of(puzzle: type[Puzzle]) -> str:
+    """For a class that is not installed, its own name in lower case."""
+    for name in registry.installed().puzzles:
+        if puzzle not in _names:
+            with suppress(InputError):
+                find(name)
+    return _names.get(puzzle, puzzle.__name__.lower())
+
+
+def offered(entries: Mapping[str, _Entry], puzzle: type[Puzzle]) -> dict[str, _Entry]:
+    """Those meant for this puzzle, and then those for any."""
+    name = name_of(puzzle)
+    own = {key: entry for key, entry in entries.items() if name in entry.puzzles}
+    return own | {key: entry for key, entry in entries.items() if not entry.puzzles}

@@ -1,0 +1,175 @@
+"""Making levels, and level files. A saved game is a level file with one more key."""
+
+import json
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from trundle import registry
+from trundle.errors import InputError, naming
+from trundle.files import FORMAT, MB, check_format, decode, read_bytes, replacing
+from trundle.puzzle import catalog
+from trundle.puzzle.budget import Budget
+from trundle.puzzle.game import Game
+from trundle.puzzle.model import Options, Playable, Puzzle, State
+from trundle.puzzle.solving import playable
+from trundle.text import one_line, suggest
+from trundle.validation import Model, checking, validate
+
+_P = TypeVar("_P", bound=Puzzle)
+Source = str | os.PathLike[str]
+"""A file, the name of one of the puzzle's examples, or "-" for standard input."""
+
+MAX_FILE_MB = 50
+
+
+class _Progress(Model):
+    moves: list[str]
+    position: int | None = Field(None, ge=0)
+    seconds: float = Field(0, ge=0, le=1e9)
+
+
+class _File(Model):
+    puzzle: str | None = None
+    level: dict[str, Any]
+    game: _Progress | None = None
+
+
+def generate(puzzle: type[_P], seed: int | None = None, *, budget: Budget | None = None, **params: Any) -> _P:
+    """Raises `Impossible` or `GaveUp` if there is no level to be had."""
+    return make_level(puzzle, validate(puzzle.Params, params, str), seed, budget or Budget())
+
+
+def draw_seed() -> int:
+    return Random().randrange(1_000_000)
+
+
+def make_level(puzzle: type[_P], params: Options, seed: int | None, budget: Budget) -> _P:
+    return puzzle.generate(params, Random(seed), budget)
+
+
+def level_text(level: Puzzle, game: Game | None = None) -> str:
+    """The JSON of a level file, with a line for each field."""
+
+    def lines(fields: dict[str, Any]) -> str:
+        return ",\n".join(f"    {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
+
+    parts = {"level": level.model_dump(mode="json", by_alias=True)}
+    if game:
+        parts["game"] = {"moves": game.moves, "position": game.position, "seconds": round(game.seconds, 1)}
+    head = f'{{\n  "format": {FORMAT},\n  "puzzle": {json.dumps(catalog.name_of(type(level)))},\n'
+    return head + ",\n".join(f'  "{key}": {{\n{lines(fields)}\n  }}' for key, fields in parts.items()) + "\n}\n"
+
+
+def write_level(level: Puzzle, path: Source) -> None:
+    """In the puzzle's own format if the name ends in one of its suffixes, and otherwise as JSON."""
+    suffix = Path(path).suffix.lower()
+    with naming(path):
+        text = level.write(suffix) if suffix in level.suffixes else level_text(level)
+    with replacing(Path(path)) as file:
+        file.write(text)
+
+
+def write_game(game: Game, path: Source) -> None:
+    with replacing(Path(path)) as file:
+        file.write(level_text(game.level, game))
+
+
+def read_level(puzzle: type[_P], source: Source) -> _P:
+    return _read(puzzle, source)[0]
+
+
+def read_game(puzzle: type[Puzzle], source: Source) -> Game:
+    """A saved game, or a new one of any level file."""
+    return _resume(*_read(puzzle, source), source)
+
+
+def read_shown(puzzle: type[_P], source: Source) -> tuple[_P, State]:
+    """A level and the state to show: for a saved game, the one that it was left in."""
+    level, saved = _read(puzzle, source)
+    return level, _resume(level, saved, source).state if saved else level.shown()
+
+
+def read_any(puzzle: type[Puzzle], source: Source) -> Game | Puzzle:
+    """A game, if the level can be played."""
+    level, saved = _read(puzzle, source)
+    return _resume(level, saved, source) if isinstance(level, Playable) else level
+
+
+def guess_puzzle(path: Path) -> str | None:
+    """The puzzle that a JSON level file names, or else the first that reads the file."""
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        text = _text_of(path)
+        with naming(path):
+            return _parse(text).puzzle if _is_json(text) else None
+    for name in registry.installed().puzzles:
+        with suppress(InputError):
+            if suffix in (puzzle := catalog.find(name)).suffixes and read_level(puzzle, path):
+                return name
+    return None
+
+
+def _read(puzzle: type[_P], source: Source) -> tuple[_P, _Progress | None]:
+    name = str(source)
+    if name != "-" and not os.path.exists(name) and not Path(name).suffix and (examples := puzzle.examples()):
+        if name not in examples:
+            raise InputError(f"{name}: no such file or bundled level. {suggest(name, examples, 'bundled levels')}")
+        return examples[name], None
+    text = _text_of(source)
+    with naming(source):
+        if not text.strip():
+            raise InputError("the file is empty.")
+        if "\0" in text:
+            raise InputError("this is not a text file. From a spreadsheet, save it as CSV.")
+        if not _is_json(text):
+            try:
+                with checking(puzzle):
+                    return puzzle.read(text), None
+            except NotImplementedError:
+                raise InputError("this is not a level file: JSON is expected, as `generate --json` prints.") from None
+        file, wanted = _parse(text), catalog.name_of(puzzle)
+        if file.puzzle not in (None, wanted) and catalog.entry_of(file.puzzle).name != wanted:
+            raise InputError(f"this is a level of {one_line(file.puzzle, 40)}, not of {wanted}.")
+        return validate(puzzle, file.level, lambda key: f"level.{key}" if key else ""), file.game
+
+
+def _resume(level: Puzzle, saved: _Progress | None, source: Source) -> Game:
+    with naming(source):
+        game = Game(playable(level))
+        if saved:
+            for move in saved.moves:
+                game.play(move)
+            game.seek(len(saved.moves) if saved.position is None else saved.position)
+            game.seconds = saved.seconds
+    return game
+
+
+def _text_of(source: Source) -> str:
+    if source != "-":
+        return decode(read_bytes(Path(source), MAX_FILE_MB * MB))
+    data = sys.stdin.buffer.read(MAX_FILE_MB * MB + 1)
+    if len(data) > MAX_FILE_MB * MB:
+        raise InputError(f"The input is larger than the limit of {MAX_FILE_MB} MB.")
+    return decode(data)
+
+
+def _is_json(text: str) -> bool:
+    return re.match(r'\s*\{\s*["\'\u201c}a-z/]', text) is not None
+
+
+def _parse(text: str) -> _File:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+    except (RecursionError, ValueError):
+        raise InputError("not valid JSON: it is nested too deeply, or a number is too long.") from None
+    check_format(data.pop("format", FORMAT))
+    return validate(_File, data, str)

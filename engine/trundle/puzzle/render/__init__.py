@@ -1,0 +1,1 @@
+"""From shapes to text, pixels and SVG."""

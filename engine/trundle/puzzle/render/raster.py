@@ -1,0 +1,118 @@
+"""Shapes as pixels, for the PNG and for the window. Shapes that look alike share one picture."""
+
+import io
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from PIL import Image, ImageDraw, ImageFont
+
+from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, bounds_of, colour_of, ink_on
+from trundle.text import one_line
+
+_Picture = TypeVar("_Picture")
+_Sprite = tuple[Image.Image, int, int]
+"""A picture, and where its corner is from the shape's (x, y)."""
+_SMALLEST_TEXT, _MOST_SPRITES = 4, 20_000
+
+
+class Sprites(Generic[_Picture]):
+    """At one `scale`, in pixels a cell. `convert` turns Pillow's pictures into the caller's."""
+
+    def __init__(self, scale: float, convert: Callable[[Image.Image], _Picture]) -> None:
+        self.scale, self._convert = scale, convert
+        self._made: dict[Hashable, tuple[_Picture, int, int]] = {}
+
+    def of(self, shape: Shape, at: Point) -> Iterator[tuple[_Picture, tuple[int, int]]]:
+        """Its pictures and their places, when its (x, y) is at a point given in pixels."""
+        look = shape.geometry, shape.fill
+        for key, make in ((look, _body), ((look, shape.text), _label)):
+            if key not in self._made:
+                if len(self._made) > _MOST_SPRITES:
+                    self._made.clear()
+                image, left, top = make(shape, self.scale)
+                self._made[key] = self._convert(image), left, top
+            picture, left, top = self._made[key]
+            yield picture, (math.floor(at[0] + 0.5) + left, math.floor(at[1] + 0.5) + top)
+            if not shape.text or shape.text_size() * self.scale < _SMALLEST_TEXT:
+                return
+
+
+def to_png(shapes: Sequence[Shape], pixels: int | None = None) -> bytes:
+    bounds = bounds_of(shapes).grown(0.15)
+    side = max(bounds.width, bounds.height)
+    scale = pixels / side if pixels else min(max(round(720 / side), 40), max(4000 // side, 4))
+    image = Image.new("RGB", (max(round(bounds.width * scale), 1), max(round(bounds.height * scale), 1)), "white")
+    sprites = Sprites(scale, lambda picture: picture)
+    for shape in shapes:
+        for picture, place in sprites.of(shape, ((shape.x - bounds.left) * scale, (shape.y - bounds.top) * scale)):
+            image.paste(picture, place, picture)
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def _body(shape: Shape, scale: float) -> _Sprite:
+    """Pillow does not smooth edges, so it is drawn larger and reduced."""
+    extent = shape.extent()
+    left, top = math.floor(extent.left * scale), math.floor(extent.top * scale)
+    width, height = max(math.ceil(extent.right * scale) - left, 1), max(math.ceil(extent.bottom * scale) - top, 1)
+    times = min(max(int(2000 / math.sqrt(width * height)), 1), 4)
+    unit = scale * times
+    mask = Image.new("L", (width * times, height * times))
+    pen = ImageDraw.Draw(mask)
+
+    def place(x: float, y: float) -> Point:
+        return x * unit - left * times - 0.5, y * unit - top * times - 0.5
+
+    def box(x0: float, y0: float, x1: float, y1: float) -> list[int]:
+        (x0, y0), (x1, y1) = place(x0, y0), place(x1, y1)
+        return [round(x0 + 0.5), round(y0 + 0.5), round(max(x1 - 0.5, x0 + 0.5)), round(max(y1 - 0.5, y0 + 0.5))]
+
+    match shape:
+        case Box():
+            pen.rounded_rectangle(box(*extent), int(min(shape.corner, extent.width / 2, extent.height / 2) * unit), 255)
+        case Disc():
+            pen.ellipse(box(*extent), 255)
+        case Polygon():
+            for ring in (shape.points, *shape.holes):
+                pen.polygon([place(*point) for point in ring], 255 * (ring is shape.points))
+        case Stroke():
+            pen.line([place(*point) for point in shape.points], 255, max(round(shape.width * unit), 1))
+            half = shape.width / 2
+            for x, y in shape.points if shape.round_ends else shape.points[1:-1]:
+                pen.ellipse(box(x - half, y - half, x + half, y + half), 255)
+        case _:
+            raise TypeError(f"{shape!r} is not a Box, Disc, Polygon or Stroke")
+    return _coloured(mask.reduce(times), colour_of(shape.fill)), left, top
+
+
+def _label(shape: Shape, scale: float) -> _Sprite:
+    text, font = one_line(shape.text), _font(round(shape.text_size() * scale))
+    left, top, right, bottom = map(int, font.getbbox(text, anchor="ms"))
+    mask = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, "ms")
+    x, y = shape.extent().centre
+    return _coloured(mask, ink_on(shape.fill)), round(x * scale) + left, round(y * scale + 0.36 * font.size) + top
+
+
+def _coloured(mask: Image.Image, colour: str) -> Image.Image:
+    image = Image.new("RGBA", mask.size, colour)
+    image.putalpha(mask)
+    return image
+
+
+@lru_cache(32)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_font_file(), size)
+
+
+@cache
+def _font_file() -> Path:
+    """The window's font, found without importing pygame."""
+    spec = find_spec("pygame_gui")
+    assert spec
+    return Path(str(spec.origin)).parent / "data" / "NotoSans-Bold.ttf"

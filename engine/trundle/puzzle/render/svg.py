@@ -1,0 +1,61 @@
+"""Shapes as SVG."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, bounds_of, colour_of, ink_on
+from trundle.text import one_line
+
+_CELL = 64
+"""In user units. Some programs draw text badly when it is less than one unit high."""
+
+
+def to_svg(shapes: Sequence[Shape], width: str | None = None) -> str:
+    """`width` is a length with its unit, such as "180mm"."""
+    bounds = bounds_of(shapes).grown(0.15)
+    box = " ".join(map(_number, (bounds.left, bounds.top, bounds.width, bounds.height)))
+    shrink = min(1, 16 / max(bounds.width, bounds.height))
+    size = f'width="{_number(bounds.width * shrink)}" height="{_number(bounds.height * shrink)}"'
+    if width:
+        size = f'width="{escape(width)}"'
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {size} '
+        'font-family="Noto Sans, Helvetica, Arial, sans-serif" font-weight="bold" text-anchor="middle">'
+    )
+    return "\n".join([head, *(_element(shape) + _label(shape) for shape in shapes), "</svg>\n"])
+
+
+def _number(cells: float) -> str:
+    return f"{cells * _CELL:.2f}".rstrip("0").rstrip(".")
+
+
+def _element(shape: Shape) -> str:
+    def points(ring: Iterable[Point]) -> str:
+        return " ".join(f"{_number(shape.x + x)},{_number(shape.y + y)}" for x, y in ring)
+
+    colour, extent = colour_of(shape.fill), shape.extent()
+    match shape:
+        case Box():
+            place = f'x="{_number(shape.x + extent.left)}" y="{_number(shape.y + extent.top)}"'
+            size = f'width="{_number(extent.width)}" height="{_number(extent.height)}"'
+            return f'<rect {place} {size} rx="{_number(shape.corner)}" fill="{colour}"/>'
+        case Disc():
+            place = f'cx="{_number(shape.x + 0.5)}" cy="{_number(shape.y + 0.5)}"'
+            return f'<circle {place} r="{_number(shape.radius)}" fill="{colour}"/>'
+        case Polygon():
+            path = "".join(f"M{points(ring)}Z" for ring in (shape.points, *shape.holes))
+            return f'<path d="{path}" fill-rule="evenodd" fill="{colour}"/>'
+        case Stroke():
+            pen = f'stroke-width="{_number(shape.width)}" stroke-linecap="{"round" if shape.round_ends else "butt"}"'
+            return f'<path d="M{points(shape.points)}" fill="none" stroke="{colour}" stroke-linejoin="round" {pen}/>'
+    raise TypeError(f"{shape!r} is not a Box, Disc, Polygon or Stroke")
+
+
+def _label(shape: Shape) -> str:
+    if not shape.text:
+        return ""
+    (x, y), size = shape.extent().centre, shape.text_size()
+    place = f'x="{_number(shape.x + x)}" y="{_number(shape.y + y + 0.36 * size)}"'
+    return (
+        f'<text {place} font-size="{_number(size)}" fill="{ink_on(shape.fill)}">{escape(one_line(shape.text))}</text>'
+    )

@@ -1,0 +1,138 @@
+"""Shortest-path searches that know no puzzle: breadth-first, A* and IDA*."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from trundle.puzzle.budget import Budget
+from trundle.puzzle.model import Playable, State
+from trundle.puzzle.solver import Answer, Solver
+
+_Parents = dict[State, tuple[State, str] | None]
+_REMEMBERED_STATES = 200_000
+
+
+def breadth_first(level: Playable, start: State, budget: Budget) -> Answer:
+    if level.is_solved(start):
+        return Answer.solved((), optimal=True)
+    parents: _Parents = {start: None}
+    layer, depth = [start], 0
+    while layer:
+        if depth == budget.moves:
+            return Answer.over_limit(depth)
+        layer, last, depth = [], layer, depth + 1
+        for index, state in enumerate(last):
+            if index % 256 == 0:
+                budget.report(f"Trying {depth} moves", index / len(last))
+            for move, after in _successors(level, state, budget):
+                if after not in parents:
+                    parents[after] = state, move
+                    if level.is_solved(after):
+                        return Answer.solved(_path(parents, after), optimal=True)
+                    layer.append(after)
+    return _exhausted(len(parents))
+
+
+def a_star(level: Playable, start: State, budget: Budget) -> Answer:
+    """Hart, Nilsson and Raphael (1968). States are opened again, so the bound need only be honest."""
+    parents: _Parents = {start: None}
+    costs = {start: 0}
+    order = count()
+    frontier = [(level.lower_bound(start), 0, next(order), start)]  # the deepest first, among equals
+    deepest = -1
+    while frontier:
+        estimate, minus_cost, _, state = heapq.heappop(frontier)
+        cost = -minus_cost
+        if cost > costs[state]:
+            continue
+        if budget.moves is not None and estimate > budget.moves:
+            return Answer.over_limit(budget.moves)
+        if level.is_solved(state):
+            return Answer.solved(_path(parents, state), optimal=True)
+        if estimate > deepest:
+            deepest = estimate
+            budget.report(f"Trying {estimate} moves")
+        for move, after in _successors(level, state, budget):
+            if cost + 1 < costs.get(after, math.inf):
+                costs[after], parents[after] = cost + 1, (state, move)
+                heapq.heappush(frontier, (cost + 1 + level.lower_bound(after), -cost - 1, next(order), after))
+    return _exhausted(len(parents))
+
+
+def ida_star(level: Playable, start: State, budget: Budget) -> Answer:
+    """Korf (1985), with a table of limited size so that it does not search below a state twice."""
+    if level.is_solved(start):
+        return Answer.solved((), optimal=True)
+    bound = max(level.lower_bound(start), 1)
+    while budget.moves is None or bound <= budget.moves:
+        budget.report(f"Trying {bound} moves")
+        costs, forgot = {start: 0}, False
+        beyond: set[State] = set()
+        path: list[str] = []
+        stack = [_successors(level, start, budget)]
+        while stack:
+            if (step := next(stack[-1], None)) is None:
+                stack.pop()
+                del path[-1:]
+                continue
+            (move, state), cost = step, len(stack)
+            if costs.get(state, math.inf) <= cost:
+                continue
+            room = len(costs) + len(beyond) < _REMEMBERED_STATES
+            forgot |= not room
+            if cost + level.lower_bound(state) > bound:
+                if room:
+                    beyond.add(state)
+            elif level.is_solved(state):
+                return Answer.solved([*path, move], optimal=True)
+            else:
+                if room or state in costs:
+                    costs[state] = cost
+                path.append(move)
+                stack.append(_successors(level, state, budget))
+        if not forgot and beyond <= costs.keys():
+            return _exhausted(len(costs))
+        bound += 1
+    return Answer.over_limit(budget.moves)
+
+
+def _successors(level: Playable, state: State, budget: Budget) -> Iterator[tuple[str, State]]:
+    for move in level.moves(state):
+        budget.check()
+        yield move, level.apply(state, move)
+
+
+def _path(parents: _Parents, state: State) -> list[str]:
+    moves = []
+    while parent := parents[state]:
+        state, move = parent
+        moves.append(move)
+    return moves[::-1]
+
+
+def _exhausted(states: int) -> Answer:
+    return Answer.unsolvable(f"it can never be solved: no solved position is among the {states:,} that can be reached")
+
+
+class BreadthFirst(Solver):
+    rank = -1
+
+    def solve(self, level: Playable, state: State, budget: Budget) -> Answer:
+        return breadth_first(level, state, budget)
+
+
+class AStar(Solver):
+    rank = 0
+
+    def solve(self, level: Playable, state: State, budget: Budget) -> Answer:
+        if type(level).lower_bound is Playable.lower_bound:  # with no bound it is the same search, but dearer
+            return breadth_first(level, state, budget)
+        return a_star(level, state, budget)
+
+
+class IdaStar(Solver):
+    rank = -2
+
+    def solve(self, level: Playable, state: State, budget: Budget) -> Answer:
+        return ida_star(level, state, budget)

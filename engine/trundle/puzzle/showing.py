@@ -1,0 +1,75 @@
+"""Choosing among a puzzle's views."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.hookspecs import BoardEntry
+from trundle.puzzle import catalog
+from trundle.puzzle.export import Export, Rendered, write_rendered
+from trundle.puzzle.fields import flag_of, read_options
+from trundle.puzzle.levels import write_level
+from trundle.puzzle.model import Puzzle, State
+from trundle.text import suggest
+
+
+def exports_for(puzzle: type[Puzzle], *, strict: bool = False) -> dict[str, type[Export]]:
+    """Those for any puzzle come first, so that no plugin changes what a name's ending means."""
+    found = {}
+    entries = catalog.offered(registry.installed().exports, puzzle).values()
+    for entry in sorted(entries, key=lambda entry: bool(entry.puzzles)):
+        try:
+            found[entry.name] = entry.load(Export)
+        except InputError as error:
+            if strict:
+                raise ImportError(str(error)) from None
+            logging.getLogger("trundle").warning("The view %s", error)
+    return found
+
+
+def boards_for(puzzle: type[Puzzle]) -> dict[str, BoardEntry]:
+    """The main one first."""
+    entries = catalog.offered(registry.installed().boards, puzzle)
+    main = next((entry for entry in entries.values() if entry.main), entries["board"])
+    return {main.name: main} | {name: entry for name, entry in entries.items() if name != "board"}
+
+
+def render(level: Puzzle, state: State, view: str, typed: Mapping[str, Any] | None = None) -> Rendered:
+    exports = exports_for(type(level))
+    if view not in exports:
+        known = [*exports, "window", *boards_for(type(level))]
+        raise InputError(f"There is no view '{view}' for this puzzle. {suggest(view, known, 'views')}")
+    export = exports[view]
+    for name in (typed or {}).keys() - export.Params.model_fields.keys():
+        owners = [other for other in exports if name in exports[other].Params.model_fields]
+        raise InputError(f"{flag_of(name)} is for --view {' or '.join(owners)}, not {view}.")
+    return export().render(level, state, read_options(export.Params, typed or {}))
+
+
+def save_as(
+    level: Puzzle,
+    path: Path,
+    state: State = None,
+    view: str | None = None,
+    typed: Mapping[str, Any] | None = None,
+    *,
+    strict: bool = False,
+) -> list[Path]:
+    """The level or a view of it, as the name's ending says. An unknown one gives JSON, unless `strict`."""
+    exports, suffix = exports_for(type(level)), path.suffix.lower()
+    by_suffix = [name for name, export in exports.items() if export.suffix == suffix]
+    if view is None:
+        if suffix in (".json", *level.suffixes) or not (strict or by_suffix) or (not strict and suffix == ".txt"):
+            write_level(level, path)
+            return [path]
+        if not by_suffix:
+            known = ", ".join(dict.fromkeys([*(one.suffix for one in exports.values()), ".json", *level.suffixes]))
+            raise InputError(f"{path}: the name must end in one of {known}.")
+        fitting = [name for name in by_suffix if (typed or {}).keys() <= exports[name].Params.model_fields.keys()]
+        view = (fitting or by_suffix)[0]
+    elif view in exports and by_suffix and view not in by_suffix:
+        raise InputError(f"{path}: the view {view} makes a {exports[view].suffix} file.")
+    return write_rendered(render(level, level.shown() if state is None else state, view, typed), path)

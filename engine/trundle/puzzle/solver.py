@@ -1,0 +1,75 @@
+"""What a solver's author extends, and what a solver returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from trundle.puzzle.budget import Budget
+from trundle.puzzle.model import State
+from trundle.text import count
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Literal["solved", "unsolvable", "gave_up"]
+    moves: tuple[str, ...] | None = None
+    optimal: bool = False
+    """True only if it is proved that no solution is shorter."""
+    reason: str | None = None
+    """Why it is unsolvable, or what ran out."""
+    solver: str | None = None
+    """The engine fills this in."""
+
+    @classmethod
+    def solved(cls, moves: Iterable[str], *, optimal: bool) -> "Answer":
+        return cls("solved", tuple(moves), optimal)
+
+    @classmethod
+    def unsolvable(cls, reason: str) -> "Answer":
+        """Only with a proof."""
+        return cls("unsolvable", reason=reason)
+
+    @classmethod
+    def over_limit(cls, limit: int, needed: int | None = None) -> "Answer":
+        """It is proved that `limit` moves are too few."""
+        if needed is None:
+            return cls.unsolvable(f"it cannot be solved within the limit of {count(limit, 'move')}")
+        return cls.unsolvable(f"it needs {count(needed, 'move')}, more than the limit of {limit:,}")
+
+    @classmethod
+    def gave_up(cls, reason: str) -> "Answer":
+        return cls("gave_up", reason=reason)
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = None if self.moves is None else list(self.moves)
+        return {"status": self.status, "moves": moves, "optimal": self.optimal, "reason": self.reason}
+
+    def __str__(self) -> str:
+        if self.moves is None:
+            return f"{self.status.replace('_', ' ')}: {self.reason}"
+        proof = "the shortest" if self.optimal else "not proved the shortest"
+        return f"solved in {count(len(self.moves), 'move')}, {proof}" + (f" ({self.reason})" if self.reason else "")
+
+
+class Count(NamedTuple):
+    solutions: int
+    distinct: int
+    """Up to the puzzle's symmetries."""
+
+
+class Solver:
+    rank: ClassVar[int] = 10
+    """Of those that support a level, the highest is chosen. The generic solvers have 0 or less."""
+    shortest: ClassVar[bool] = True
+    """False for a quick solver. It serves `--fast`, and steps in when a search for the shortest gives up."""
+
+    def supports(self, level: Any) -> bool:
+        return True
+
+    def solve(self, level: Any, state: State, budget: Budget) -> Answer:
+        """It must call `budget.check` or `budget.report` often, and keep to `budget.moves`."""
+        raise NotImplementedError
+
+    def count(self, level: Any, budget: Budget) -> Count:
+        """Optional."""
+        raise NotImplementedError

@@ -1,0 +1,180 @@
+"""Choosing a solver, and believing no answer before it has been replayed."""
+
+import logging
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.puzzle import catalog
+from trundle.puzzle.budget import Budget, GaveUp
+from trundle.puzzle.model import Playable, Puzzle, State
+from trundle.puzzle.solver import Answer, Count, Solver
+from trundle.text import one_line, suggest
+
+_Result = TypeVar("_Result")
+Call = Callable[..., Any]
+"""`call(function, *arguments, budget=...)` runs `function(*arguments, budget)`, here or in a `Worker`."""
+
+_LAST_RESORT_S = 3
+_log = logging.getLogger("trundle")
+
+
+class Choice(NamedTuple):
+    name: str
+    shortest: bool
+    counts: bool
+
+
+def call_here(function: Callable[..., _Result], *arguments: Any, budget: Budget) -> _Result:
+    return function(*arguments, budget)
+
+
+def solve(
+    level: Puzzle,
+    state: State = None,
+    *,
+    solver: str | None = None,
+    fast: bool = False,
+    budget: Budget | None = None,
+    call: Call = call_here,
+) -> Answer:
+    """From `state`, or else from the start and within the level's limit of moves.
+
+    The best solver is chosen. If its search for the shortest solution gives up, a quick one has a go.
+    """
+    level, budget = playable(level), budget or Budget()
+    if state is None:
+        state, moves = level.start(), level.move_limit() if budget.moves is None else budget.moves
+    else:
+        moves = budget.moves
+    seconds = budget.seconds
+    try:
+        choices = _choose(level, solver, budget, call)
+    except GaveUp as error:
+        return Answer.gave_up(str(error))
+    quick = next((choice for choice in choices if not choice.shortest), None)
+    first = quick if fast and quick else choices[0]
+
+    def attempt(choice: Choice, seconds: float) -> Answer:
+        try:
+            answer: Answer = call(_attempt, choice.name, level, state, budget=budget.part(seconds, moves))
+        except GaveUp as error:
+            answer = Answer.gave_up(str(error))
+        return replace(answer, solver=choice.name)
+
+    answer = attempt(first, seconds)
+    if answer.status == "gave_up" and quick and quick is not first:
+        second = attempt(quick, max(budget.seconds_left, _LAST_RESORT_S))
+        if second.status != "gave_up":
+            return replace(second, reason=second.reason or f"in the search for the shortest, {answer.reason}")
+    return answer
+
+
+def count_solutions(
+    level: Puzzle, *, solver: str | None = None, budget: Budget | None = None, call: Call = call_here
+) -> Count:
+    """Raises `GaveUp` if the budget does not suffice."""
+    budget = budget or Budget()
+    for choice in _choose(playable(level), solver, budget, call):
+        if choice.counts:
+            counted: Count = call(_count, choice.name, level, budget=budget.part(budget.seconds))
+            return counted
+    which = f"The solver {solver} cannot" if solver else f"No solver for {catalog.name_of(type(level))} can"
+    raise InputError(f"{which} count solutions.")
+
+
+def solve_and_count(
+    level: Puzzle, *, solver: str | None, fast: bool, budget: Budget, call: Call
+) -> tuple[Answer, Count | None]:
+    """If there is no count, the answer is that it gave up."""
+    try:
+        total = count_solutions(level, solver=solver, budget=budget, call=call)
+    except GaveUp as error:
+        return Answer.gave_up(f"in counting, {error}"), None
+    return solve(level, solver=solver, fast=fast, budget=budget.part(budget.seconds), call=call), total
+
+
+def check_solver(puzzle: type[Puzzle], name: str | None) -> None:
+    if name is not None and name not in (known := catalog.offered(registry.installed().solvers, puzzle)):
+        raise InputError(f"There is no solver '{name}' for this puzzle. {suggest(name, known, 'solvers')}")
+
+
+def playable(level: Puzzle) -> Playable:
+    if not isinstance(level, Playable):
+        raise InputError(f"{catalog.name_of(type(level))} has no moves, so it can only be generated and shown.")
+    if problems := level.problems():
+        raise InputError(" ".join(problems))
+    return level
+
+
+def replay(level: Playable, state: State, moves: Sequence[str]) -> State:
+    """The state after the moves. Raises `ValueError` at one that is not legal."""
+    for number, move in enumerate(moves, 1):
+        if not isinstance(move, str) or not level.allows(state, move):
+            raise ValueError(f"move {number}, {move!r:.60}, is not legal")
+        state = level.apply(state, move)
+    return state
+
+
+def solvers_for(level: Puzzle, budget: Budget | None = None) -> list[Choice]:
+    """Those that support the level, the best first."""
+    found = []
+    for name, entry in catalog.offered(registry.installed().solvers, type(level)).items():
+        try:
+            with _blaming(name):
+                kind = entry.load(Solver)
+                if kind().supports(level):
+                    found.append((-kind.rank, Choice(name, kind.shortest, kind.count is not Solver.count)))
+        except GaveUp as error:
+            _log.warning("%s", error)
+    return [choice for _, choice in sorted(found, key=lambda pair: pair[0])]
+
+
+def _choose(level: Playable, name: str | None, budget: Budget, call: Call) -> list[Choice]:
+    check_solver(type(level), name)
+    choices: list[Choice] = call(solvers_for, level, budget=budget.part(max(budget.seconds, 10)))
+    if named := [choice for choice in choices if name in (None, choice.name)]:
+        return named
+    raise InputError(f"The solver {name} does not take this level. These do: {', '.join(c.name for c in choices)}.")
+
+
+def _attempt(name: str, level: Playable, state: State, budget: Budget) -> Answer:
+    with _blaming(name):
+        if level.is_solved(state):
+            return Answer.solved((), optimal=True)
+        if reason := level.why_unsolvable(state):
+            return Answer.unsolvable(reason)
+        answer = registry.installed().solvers[name].load(Solver)().solve(level, state, budget)
+        if not isinstance(answer, Answer):
+            raise TypeError(f"it returned {answer!r:.60}, not an Answer")
+        if answer.status != "solved":
+            return Answer(answer.status, reason=answer.reason or f"the solver {name} gives no reason")
+        moves = answer.moves or ()
+        if not level.is_solved(replay(level, state, moves)):
+            raise ValueError("its moves do not solve the level")
+    if budget.moves is None or len(moves) <= budget.moves:
+        return answer
+    if answer.optimal:
+        return Answer.over_limit(budget.moves, len(moves))
+    return Answer.gave_up(f"the solver {name} found only a solution with more moves than the limit")
+
+
+def _count(name: str, level: Playable, budget: Budget) -> Count:
+    with _blaming(name):
+        return Count(*registry.installed().solvers[name].load(Solver)().count(level, budget))
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """A solver that fails has proved nothing."""
+    try:
+        yield
+    except GaveUp:
+        raise
+    except (Exception, SystemExit) as error:
+        _log.debug("%s", traceback.format_exc())
+        raise GaveUp(one_line(f"the solver {name} failed: {type(error).__name__}: {error}")) from None

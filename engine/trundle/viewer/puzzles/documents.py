@@ -1,0 +1,57 @@
+"""Files in and out of a puzzle's window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trundle.files import check_writable
+from trundle.puzzle import catalog, showing
+from trundle.puzzle.budget import Budget
+from trundle.puzzle.model import Puzzle, State
+from trundle.viewer.kit.files import FileDialog
+from trundle.viewer.kit.menu import Command
+from trundle.viewer.puzzles.jobs import Jobs
+
+if TYPE_CHECKING:
+    from trundle.viewer.app import App
+
+
+def _export(level: Puzzle, path: Path, state: State, view: str, budget: Budget) -> list[Path]:
+    return showing.save_as(level, path, state, view)
+
+
+class Documents:
+    def __init__(self, app: "App", puzzle: type[Puzzle], jobs: Jobs, near: Path | None) -> None:
+        self._app, self._puzzle, self._jobs = app, puzzle, jobs
+        self._folder = near.parent if near else Path()
+        self._stem = catalog.name_of(puzzle)
+        self.suffixes = (".json", *puzzle.suffixes)
+
+    def ask_to_open(self, use: Callable[[Path], object]) -> None:
+        self._ask("Open a level or a game", self.suffixes, use)
+
+    def ask_to_save(self, title: str, use: Callable[[Path], object], suffixes: tuple[str, ...], name: str = "") -> None:
+        self._ask(f"{title} ({', '.join(suffixes)})", suffixes, use, name or self._stem + suffixes[0])
+
+    def exports(self, shown: Callable[[], tuple[Puzzle, State]]) -> list[Command]:
+        def write(view: str, path: Path) -> None:
+            check_writable(path.parent)
+            level, state = shown()
+            self._jobs.run("Exporting", _export, level, path, state, view, then=self.tell_of)
+
+        return [
+            Command(f"Export: {view} …", partial(self.ask_to_save, "Export", partial(write, view), (export.suffix,)))
+            for view, export in showing.exports_for(self._puzzle).items()
+        ]
+
+    def tell_of(self, written: list[Path]) -> None:
+        more = f" and {len(written) - 1:,} more" if len(written) > 1 else ""
+        self._jobs.tell(f"Wrote {written[0].name}{more}.")
+
+    def _ask(self, title: str, suffixes: tuple[str, ...], use: Callable[[Path], object], save_as: str = "") -> None:
+        def pick(path: Path) -> None:
+            use(path)
+            self._folder = path.parent
+
+        self._app.open(FileDialog(title, suffixes, pick, folder=self._folder, save_as=save_as))

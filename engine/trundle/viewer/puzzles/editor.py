@@ -1,0 +1,231 @@
+"""The view in which any editable puzzle's levels are made."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from trundle.errors import InputError
+from trundle.puzzle import levels
+from trundle.puzzle.model import Editable, Playable
+from trundle.puzzle.shapes import Shape
+from trundle.puzzle.solver import Answer
+from trundle.puzzle.solving import playable, solve
+from trundle.text import one_line
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.column import LEFT, RIGHT, ROW, WIDTH, Column
+from trundle.viewer.kit.dialogs import Question
+from trundle.viewer.kit.menu import Command, Menus
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.puzzles.bars import STRIP_HEIGHT, Strip
+from trundle.viewer.puzzles.documents import Documents
+from trundle.viewer.puzzles.draft import Draft
+from trundle.viewer.puzzles.jobs import Jobs
+from trundle.viewer.puzzles.picture import Picture
+from trundle.viewer.puzzles.view import PlayView
+from trundle.viewer.view import View
+
+if TYPE_CHECKING:
+    from trundle.viewer.app import App
+
+_PROBLEMS_HEIGHT, _MOST_PROBLEMS = 104, 4
+
+
+class EditView(View):
+    gestures = (("Click", "Use the tool"), ("1 to 9", "Choose a tool"))
+
+    def __init__(self, app: "App", draft: Draft) -> None:
+        super().__init__(app)
+        self.draft, self.jobs, self.column, self.picture = draft, Jobs(), Column(app), Picture()
+        self.documents = Documents(app, type(draft.level), self.jobs, draft.path)
+        self._drawn: Editable | None = None
+        self._shapes: list[Shape] = []
+        self._solution: Answer | None = None
+        self._tools: list[str] = []
+
+    @property
+    def animating(self) -> bool:
+        return self.jobs.current is not None
+
+    def menus(self) -> Menus:
+        draft = self.draft
+        return {
+            "Level": [
+                Command("New", lambda: self._replace(Draft(draft.level.blank())), "Ctrl+N"),
+                Command("Open …", partial(self.documents.ask_to_open, self.open_file), "Ctrl+O"),
+                Command("Save", self.save, "Ctrl+S"),
+                Command("Save as …", self.save_as),
+                None,
+                *self.documents.exports(lambda: (draft.level, draft.level.shown())),
+                None,
+                Command("Try it", self.try_it, "Ctrl+T", enabled=self._ready),
+                Command("Solve it", self.solve, "S", enabled=self._ready),
+                Command("Cancel the search", self.jobs.cancel, "Escape", enabled=lambda: self.animating),
+            ],
+            "Edit": [
+                Command("Undo", draft.undo, "Ctrl+Z", enabled=lambda: bool(draft.earlier)),
+                Command("Redo", draft.redo, "Ctrl+Y", enabled=lambda: bool(draft.undone)),
+            ],
+        }
+
+    def layout(self, area: pygame.Rect) -> None:
+        px, column, draft = self.app.paint.px, self.column, self.draft
+        tools = draft.level.tools()
+        self._tools = [tool.name for tool in tools]
+        column.begin(area.move_to(width=px(WIDTH)))
+        column.heading("Level")
+        for tool in (tool for tool in tools if tool.value is not None):
+            field = column.row(tool.name, _label(tool.name), "", partial(self._type, tool.name), RIGHT[1])
+            field.tip = tool.help
+        column.heading("Tools")
+        self._clicking = [tool for tool in tools if tool.value is None]
+        for index, tool in enumerate(self._clicking):
+            choose = partial(setattr, draft, "tool", tool.name)
+            column.button(
+                f"tool {tool.name}", (LEFT, RIGHT)[index % 2], "", choose, label=_label(tool.name), tip=tool.help
+            )
+            column.y += ROW * (index % 2 or index == len(self._clicking) - 1)
+        column.heading("Draft")
+        column.button("undo", LEFT, "Undo", draft.undo, tip="Ctrl+Z")
+        column.button("redo", RIGHT, "Redo", draft.redo, tip="Ctrl+Y")
+        column.y += ROW
+        column.button("try", LEFT, "Try it", self.try_it, tip="Play it, and come back (Ctrl+T)")
+        column.button("solve", RIGHT, "Solve it", self.solve, tip="Find the shortest solution (S)")
+        column.y += ROW
+        column.button("save", LEFT, "Save", self.save, tip="Ctrl+S", primary=True)
+        column.y += ROW
+        column.end()
+        self._table = table = pygame.Rect(px(WIDTH), area.top, area.width - px(WIDTH), area.height)
+        self.strip = Strip(self.app, self.jobs, table.move_to(height=px(STRIP_HEIGHT)))
+        self._list = table.move_to(height=px(_PROBLEMS_HEIGHT)).move_to(bottom=table.bottom)
+        top = table.top + px(STRIP_HEIGHT)
+        self._area = pygame.Rect(table.left, top, table.width, self._list.top - top).inflate(-px(48), -px(32))
+        self._refresh()
+
+    def handle(self, event: pygame.Event) -> None:
+        self.column.handle(event)
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            if self._area.collidepoint(event.pos):
+                self.draft.click(self.picture.to_drawing(event.pos))
+        elif event.type == pygame.KEYDOWN and 0 <= event.key - pygame.K_1 < min(len(self._clicking), 9):
+            self.draft.tool = self._clicking[event.key - pygame.K_1].name
+
+    def open_file(self, path: Path) -> None:
+        self._replace(Draft(levels.read_level(type(self.draft.level), path), path))
+
+    def update(self) -> None:
+        draft = self.draft
+        if self._drawn is not draft.level:
+            self.jobs.cancel()
+            self.jobs.tell()
+            self._solution = None
+            self._refresh()
+            if self._tools != [tool.name for tool in draft.level.tools()]:
+                self.app.relayout()
+        self.jobs.update()
+        self.title = one_line(f"Editing {draft.path.name if draft.path else 'a new level'}{' *' * draft.unsaved}")
+
+    def draw(self, paint: Painter) -> None:
+        draft, column = self.draft, self.column
+        for tool in draft.level.tools():
+            if tool.name in column.fields:
+                column.fields[tool.name].show_value(str(tool.value))
+            elif button := column.buttons.get(f"tool {tool.name}"):
+                button.show_state(chosen=tool.name == draft.tool)
+        for name, enabled in (
+            ("undo", draft.earlier),
+            ("redo", draft.undone),
+            ("try", self._ready()),
+            ("solve", self._ready()),
+        ):
+            column.buttons[name].show_state(enabled=bool(enabled))
+        paint.box(self._table, theme.STAGE)
+        self.picture.draw(paint, self._shapes, still=True)
+        column.draw(paint)
+        advice = next((tool.help for tool in self._clicking if tool.name == draft.tool), "")
+        self.strip.draw(paint, self.jobs.note if self.jobs.note[0] else (advice, "plain"))
+        self._draw_problems(paint)
+
+    def leave(self, go: Callable[[], object]) -> None:
+        if not self.draft.unsaved:
+            go()
+            return
+        save, drop = Command("Save", partial(self.save, go)), Command("Don't save", go)
+        self.app.open(Question("Save the level?", "Its changes will be lost if you do not.", save, drop))
+
+    def close(self) -> None:
+        self.jobs.close()
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        self._write(then, self.draft.path) if self.draft.path else self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        name = self.draft.path.name if self.draft.path else ""
+        self.documents.ask_to_save("Save the level", partial(self._write, then), self.documents.suffixes, name)
+
+    def try_it(self) -> None:
+        draft, level, solution = self.draft, playable(self.draft.level), self._solution
+
+        def create(app: "App") -> PlayView:
+            view = _Trial(app, type(level), level)
+            view.editor, view.back = self, lambda: app.show(lambda app: EditView(app, draft))
+            if solution and view.play and view.play.game:
+                view.play.game.plan(solution.moves or ())
+            return view
+
+        self.app.show(create)
+
+    def solve(self) -> None:
+        def finish(answer: Answer) -> None:
+            self._solution, text = answer, str(answer)
+            watch = " Try it, and press Space to watch." if answer.moves else ""
+            self.jobs.tell(f"{text[0].upper()}{text[1:]}.{watch}", "bad" if answer.moves is None else "good")
+
+        level = self.draft.level
+        self.jobs.start("Solving", lambda budget, call: solve(level, budget=budget, call=call), finish)
+
+    def _ready(self) -> bool:
+        return isinstance(self.draft.level, Playable) and not self._problems
+
+    def _refresh(self) -> None:
+        level = self._drawn = self.draft.level
+        self._shapes, self._problems = list(level.draw(level.shown())), list(level.problems())
+        self.picture.fit(self.app.paint, self._area, self._shapes)
+
+    def _replace(self, draft: Draft) -> None:
+        self.leave(lambda: self.app.show(lambda app: EditView(app, draft)))
+
+    def _write(self, then: Callable[[], object], path: Path) -> None:
+        self.draft.save(path)
+        self.documents.tell_of([path])
+        then()
+
+    def _type(self, tool: str, text: str) -> None:
+        if not (text.removeprefix("-").isdecimal() and len(text) < 20):
+            raise InputError("This must be a whole number.")
+        self.draft.adjust(tool, int(text))
+
+    def _draw_problems(self, paint: Painter) -> None:
+        px, rect, lines = paint.px, self._list, self._problems
+        paint.box(rect, theme.WARNING_PAPER if lines else theme.PANEL)
+        paint.rule(rect.topleft, rect.topright, theme.WARNING_EDGE if lines else theme.RULE)
+        if len(lines) > _MOST_PROBLEMS:
+            lines = [*lines[: _MOST_PROBLEMS - 1], f"There are {len(lines) - _MOST_PROBLEMS + 1} more."]
+        paint.text("PROBLEMS", (rect.left + px(16), rect.top + px(14)), theme.MUTED, "heading")
+        for index, line in enumerate(lines or ["None."]):
+            paint.text(line, (rect.left + px(104), rect.top + px(12 + 20 * index)), width=rect.width - px(120))
+
+
+class _Trial(PlayView):
+    """Leaving it for anything but the editor would lose the draft too."""
+
+    editor: EditView
+
+    def leave(self, go: Callable[[], object]) -> None:
+        self.editor.leave(go)
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()

@@ -1,0 +1,86 @@
+"""Long work behind the window, one job at a time, and the note that says how things stand."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from trundle.errors import InputError
+from trundle.puzzle.budget import TIME_LIMIT_S, Budget, GaveUp
+from trundle.puzzle.model import Impossible
+from trundle.puzzle.solving import Call
+from trundle.puzzle.worker import Worker
+
+_Result = TypeVar("_Result")
+Mood = Literal["plain", "good", "bad"]
+
+
+@dataclass
+class Job:
+    budget: Budget
+    result: Future[Any]
+    finish: Callable[[Any], object]
+    doing: str
+    done: float | None = None
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self.current: Job | None = None
+        self.note: tuple[str, Mood] = "", "plain"
+        self._worker = Worker()
+
+    def tell(self, text: str = "", mood: Mood = "plain") -> None:
+        self.note = text, mood
+
+    def run(
+        self, doing: str, function: Callable[..., _Result], *arguments: Any, then: Callable[[_Result], object]
+    ) -> None:
+        """Call `function(*arguments, budget)` in another process, and later `then` here, with what it returned."""
+        self.start(doing, lambda budget, call: call(function, *arguments, budget=budget), then)
+
+    def start(
+        self,
+        doing: str,
+        work: Callable[[Budget, Call], _Result],
+        then: Callable[[_Result], object],
+        seconds: float = TIME_LIMIT_S,
+    ) -> None:
+        """`work` runs in a thread, and hands all that is heavy to the call."""
+        self.cancel()
+        self.tell()
+        job = self.current = Job(Budget(seconds), Future(), then, doing)
+
+        def report(doing: str, done: float | None) -> None:
+            job.doing, job.done = doing, done
+
+        def run() -> None:
+            try:
+                job.result.set_result(work(job.budget, self._worker.call))
+            except BaseException as error:
+                job.result.set_exception(error)
+
+        job.budget.on_progress = report
+        threading.Thread(target=run, daemon=True).start()
+
+    def cancel(self) -> None:
+        job, self.current = self.current, None
+        if job:
+            job.budget.cancel()
+
+    def update(self) -> None:
+        if (job := self.current) and job.result.done():
+            self.current = None
+            try:
+                job.finish(job.result.result())
+            except Impossible as error:
+                self.tell(f"Impossible: {error}.", "bad")
+            except GaveUp as error:
+                self.tell(f"Gave up: {error}.", "bad")
+            except InputError as error:
+                self.tell(str(error), "bad")
+
+    def close(self) -> None:
+        self.cancel()
+        self._worker.close()

@@ -1,0 +1,192 @@
+"""A level on the table: the game, its clock, hints, and a solution being played back."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from trundle.puzzle.game import Game
+from trundle.puzzle.model import Playable, Puzzle, State
+from trundle.puzzle.solver import Answer
+from trundle.puzzle.solving import solve
+from trundle.text import count
+from trundle.viewer.puzzles.jobs import Job, Jobs
+
+_STEP_S, _HINT_S = 0.14, 5
+_SLOWEST_RATE, _LONGEST_PLAYBACK_S = 4, 25
+_FRAME_SHARE_S = 0.008
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move that is being shown."""
+
+    before: State
+    move: str
+    undone: bool
+    seconds: float
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def share(self) -> float:
+        """How far it is, from 0 to 1. It starts fast and settles."""
+        return 1 - (1 - min((time.monotonic() - self.began) / self.seconds, 1)) ** 2
+
+
+class Play:
+    """What a board shows and acts on. Where the puzzle has no moves, there is no `game`."""
+
+    def __init__(self, opened: Game | Puzzle, jobs: Jobs) -> None:
+        self.game = Game(opened) if isinstance(opened, Playable) else opened if isinstance(opened, Game) else None
+        self.level = opened.level if isinstance(opened, Game) else opened
+        self.jobs = jobs
+        self.step: Step | None = None
+        self.hint: str | None = None
+        self.rate = 0.0
+        """Moves a second, while they are being played back."""
+        self.helped = False
+        self._shown = None if self.game else self.level.shown()
+        self._target: float | None = None  # a position on the way to which the game is
+        self._plan: tuple[State, tuple[str, ...]] | None = None  # without it, quick hints could go in circles
+        self._asking: Job | None = None
+        self._ticked = time.monotonic()
+
+    @property
+    def state(self) -> State:
+        return self.game.state if self.game else self._shown
+
+    @property
+    def busy(self) -> bool:
+        return self.step is not None or self._target is not None
+
+    def allows(self, move: str | None) -> bool:
+        return bool(move is not None and self.game and self.game.allows(move))
+
+    def move(self, move: str | None, *, shown: bool = True) -> bool:
+        """Play it if it is legal. `shown` is false where a drag has already shown it."""
+        if move is None or not self.game or not self.allows(move):
+            return False
+        before, plan = self.game.state, self._plan
+        self.pause()
+        self.game.play(move)
+        self._changed(Step(before, move, False, _STEP_S) if shown else None)
+        if plan and plan[0] == before and plan[1][:1] == (move,):
+            self._plan = self.game.state, plan[1][1:]
+        return True
+
+    def undo(self) -> None:
+        self._nudge(-1)
+
+    def redo(self) -> None:
+        self._nudge(1)
+
+    def seek(self, position: int) -> None:
+        """Over the next frames, if it is far."""
+        self.rate, self._target = 0, position
+
+    def restart(self) -> None:
+        if self.game:
+            self.pause()
+            self._go(0)
+            self._changed(None)
+            self.game.seconds, self.helped = 0, False
+
+    def play_back(self) -> None:
+        """The moves that lie ahead."""
+        if self.game and (ahead := len(self.game.moves) - self.game.position):
+            self.rate, self._target = max(_SLOWEST_RATE, ahead / _LONGEST_PLAYBACK_S), self.game.position + 0.9
+
+    def toggle_playback(self) -> None:
+        self.pause() if self.rate else self.play_back()
+
+    def pause(self) -> None:
+        self.rate, self._target = 0, None
+
+    def ask_for_hint(self) -> None:
+        if self._plan and self._plan[0] == self.state and len(self._plan[1]) <= self._moves_left():
+            self._give_hint(self._plan[1])
+        else:
+            self._ask("Looking for a hint", lambda answer: self._give_hint(answer.moves or ()), _HINT_S)
+
+    def ask_for_solution(self) -> None:
+        def show(answer: Answer) -> None:
+            assert self.game
+            self.game.plan(answer.moves or ())
+            self.helped = True
+            self.play_back()
+            proof = "the shortest" if answer.optimal else "not proved the shortest"
+            self.jobs.tell(f"A solution of {count(len(answer.moves or ()), 'move')}: {proof}.")
+
+        self._ask("Solving", show)
+
+    def update(self) -> None:
+        now, game = time.monotonic(), self.game
+        seconds, self._ticked = now - self._ticked, now
+        if self.step and self.step.share >= 1:
+            self.step = None
+        if game is None:
+            return
+        if (game.position or game.seconds) and not (game.over or self.helped):
+            game.seconds += seconds
+        if self._target is not None:
+            self._target = min(self._target + self.rate * min(seconds, 0.1), len(game.moves))
+            self._approach(game, int(self._target), now + _FRAME_SHARE_S)
+            if game.position == (len(game.moves) if self.rate else self._target):
+                self.pause()
+                self.jobs.tell()
+
+    def _approach(self, game: Game, target: int, deadline: float) -> None:
+        if target == game.position + 1 and self.rate:
+            self._go(target, min(_STEP_S * 1.5, 0.9 / self.rate))
+            return
+        while game.position != target:
+            self._go(min(target, game.position + 200))
+            if time.monotonic() > deadline:
+                return
+
+    def _nudge(self, by: int) -> None:
+        if self.game and 0 <= self.game.position + by <= len(self.game.moves):
+            self.pause()
+            self._go(self.game.position + by, _STEP_S)
+
+    def _go(self, position: int, seconds: float = 0) -> None:
+        """With `seconds`, it is one move away, and is shown."""
+        assert self.game
+        game, before, was = self.game, self.game.state, self.game.position
+        game.seek(position)
+        self._changed(Step(before, game.moves[min(was, position)], position < was, seconds) if seconds else None)
+
+    def _changed(self, step: Step | None) -> None:
+        self.step, self.hint = step, None
+        if self.jobs.current is self._asking:  # its answer would be for another position
+            self.jobs.cancel()
+        if not self.rate:
+            self.jobs.tell()
+
+    def _moves_left(self) -> float:
+        left = self.game.moves_left if self.game else None
+        return float("inf") if left is None else left
+
+    def _ask(self, doing: str, use: Callable[[Answer], None], seconds: float = 60) -> None:
+        if not self.game or self.game.over:
+            return
+        self.pause()
+        level, state, left, fresh = self.level, self.game.state, self.game.moves_left, self.game.position == 0
+
+        def finish(answer: Answer) -> None:
+            if answer.moves:
+                self._plan = state, answer.moves
+                use(answer)
+            elif answer.status == "gave_up":
+                self.jobs.tell(f"Gave up: {answer.reason}.", "bad")
+            else:
+                self.jobs.tell(f"{'No solution' if fresh else 'No solution from here'}: {answer.reason}.", "bad")
+
+        self.jobs.start(
+            doing, lambda budget, call: solve(level, state, budget=budget.part(seconds, left), call=call), finish
+        )
+        self._asking = self.jobs.current
+
+    def _give_hint(self, moves: tuple[str, ...]) -> None:
+        if self.game and moves:
+            self.hint = moves[0]
+            self.jobs.tell(f"Hint: {self.game.level.describe(moves[0])}.")

@@ -1,0 +1,96 @@
+"""The panel beside a board: which puzzle it is, the counters, and the form for a new level."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+
+from trundle import registry
+from trundle.puzzle.model import Playable
+from trundle.viewer.kit import theme
+from trundle.viewer.kit.column import LEFT, RIGHT, ROW, WHOLE, Column
+from trundle.viewer.kit.menu import Command
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.puzzles.bars import clock_text
+
+if TYPE_CHECKING:
+    from trundle.viewer.puzzles.view import PlayView
+
+
+class Sidebar(Column):
+    def __init__(self, view: "PlayView") -> None:
+        super().__init__(view.app)
+        self._view = view
+
+    def layout(self, rect: pygame.Rect) -> None:
+        view = self._view
+        self.begin(rect)
+        self.y = 14
+        self.button("puzzle", WHOLE, "", self._list_puzzles, icon="down", label=view.name, tip="Another puzzle")
+        self.y += ROW + 6
+        if len(view.boards) > 1:
+            width = (WHOLE[1] + 4) // len(view.boards)
+            for index, (name, entry) in enumerate(view.boards.items()):
+                span = WHOLE[0] + index * width, width - 4
+                tab = self.button(
+                    f"board {name}", span, "", partial(view.change_board, name), label=entry.title or name
+                )
+                tab.show_state(chosen=name == view.board_name)
+            self.y += ROW + 6
+        self._counters_y = self.y
+        if view.playing:
+            self.y += 62
+            self.paragraph(view.puzzle.controls if issubclass(view.puzzle, Playable) else "")
+        if view.back:
+            self.y += 10
+            self.button("back", WHOLE, "Back to the editor", view.back, primary=True)
+            self.y += ROW
+        else:
+            self.heading("New game" if view.playing else "New level")
+            view.form.layout(self)
+            self.y += 6
+            bundled = view.puzzle.examples()
+            text = "New game" if view.playing else "Generate"
+            self.button("new", LEFT if bundled else WHOLE, text, view.new_level, primary=True, tip="Ctrl+N")
+            if bundled:
+                self.button("bundled", RIGHT, "", self._list_examples, icon="down", label="Bundled")
+            self.y += ROW
+        self.end()
+
+    def draw(self, paint: Painter) -> None:
+        super().draw(paint)
+        px, game = paint.px, self._view.play and self._view.play.game
+        if not (game and self._view.playing):
+            return
+        counters = {"Moves": f"{game.position:,}"}
+        if game.moves_left is not None:
+            counters["Left"] = f"{game.moves_left:,}"
+        counters["Time"] = clock_text(game.seconds)
+        width = px(WHOLE[1] + 6) // len(counters)
+        with paint.clipped(self.rect):
+            for index, (name, value) in enumerate(counters.items()):
+                left, top = self.rect.left + px(WHOLE[0]) + index * width, self.top_of(self._counters_y)
+                card = pygame.Rect(left, top, width - px(6), px(54))
+                paint.box(card, theme.PAPER, theme.RULE, 6)
+                paint.text(name, (card.centerx, top + px(14)), theme.MUTED, "small", "center")
+                paint.text(value, (card.centerx, top + px(35)), font="title", anchor="center", width=card.width)
+
+    def _list_puzzles(self) -> None:
+        view = self._view
+        commands = [
+            Command(
+                entry.title or name,
+                partial(view.change_puzzle, name),
+                checked=partial((entry.title or name).__eq__, view.name),
+            )
+            for name, entry in registry.installed().puzzles.items()
+        ]
+        self.app.pop_up(commands, pygame.Rect(self.buttons["puzzle"].rect))
+
+    def _list_examples(self) -> None:
+        view = self._view
+        commands = [
+            Command(name, partial(view.open_example, name), checked=partial(name.__eq__, view.origin))
+            for name in view.puzzle.examples()
+        ]
+        self.app.pop_up(commands, pygame.Rect(self.buttons["bundled"].rect))

@@ -1,0 +1,17 @@
+"""The sliding puzzle, of any size."""
+
+from trundle import PuzzleEntry, SolverEntry, hookimpl
+
+
+@hookimpl
+def trundle_puzzles() -> list[PuzzleEntry]:
+    description = "Slide the numbered tiles into order: the 15 puzzle, in any size up to 50 by 50."
+    return [PuzzleEntry("sliding", "trundle_sliding.model:Sliding", "Sliding tiles", description)]
+
+
+@hookimpl
+def trundle_solvers() -> list[SolverEntry]:
+    return [
+        SolverEntry("patterns", "trundle_sliding.solvers:Patterns", puzzles=("sliding",)),
+        SolverEntry("peeling", "trundle_sliding.solvers:Peeling", puzzles=("sliding",)),
+    ]

@@ -1,0 +1,1 @@
+"""Shortest solutions, for boards of up to 16 cells."""

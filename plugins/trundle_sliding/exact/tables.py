@@ -1,0 +1,84 @@
+"""Pattern tables: for each placing of a group of tiles, how many moves of those tiles bring them home.
+
+A table's file is its bytes and their CRC-32. It is written whole under another name and then renamed, so two
+processes that build it at once both leave a good one.
+"""
+
+import logging
+import math
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from trundle.jit import Array
+from trundle.puzzle import Budget, InputError, cache_folder, replacing
+from trundle_sliding.exact.kernels import GRID, UNSEEN, spread
+
+Group = tuple[int, ...]
+_SLICE = 1 << 20
+_log = logging.getLogger("trundle.sliding")
+
+
+def load_tables(rows: int, cols: int, groups: Sequence[Group], budget: Budget) -> Array:
+    """One after another, in one array."""
+    sizes = [16 ** len(group) for group in groups]
+    budget.reserve(sum(sizes))
+    tables = np.empty(sum(sizes), np.uint8)
+    parts = dict(zip(groups, np.split(tables, np.cumsum(sizes)[:-1]), strict=True))
+    missing = [group for group, table in parts.items() if not _read(path_of(rows, cols, group), table)]
+    placings = [math.perm(rows * cols, len(group)) for group in missing]
+    doing, done = f"Building the tables for {rows}x{cols} boards", 0
+    if sum(placings) > 1_000_000:
+        _log.info("%s. This takes some seconds, the first time only.", doing)
+    for group in missing:
+        budget.reserve(6 * len(parts[group]))
+        for reached in _build(rows, cols, group, parts[group]):
+            done += reached
+            budget.report(doing, done / sum(placings))
+        _write(path_of(rows, cols, group), parts[group])
+    return tables
+
+
+def path_of(rows: int, cols: int, group: Group) -> Path:
+    return cache_folder() / "sliding" / f"{rows}x{cols}-{''.join(f'{tile:x}' for tile in group)}.table"
+
+
+def _build(rows: int, cols: int, group: Group, table: Array) -> Iterator[int]:
+    """Yields often, with how many placings it has filled in since."""
+    everywhere = (1 << rows * cols) - 1
+    first_col = sum(1 << row * cols for row in range(rows))
+    grid = np.array([(cols, everywhere, everywhere ^ first_col, everywhere ^ first_col << cols - 1)], GRID)
+    seen, layer, next_layer = (np.zeros(len(table), np.uint16) for _ in range(3))
+    table[:] = UNSEEN
+    layer[sum(tile - 1 << 4 * digit for digit, tile in enumerate(group))] = 1 << rows * cols - 1
+    depth = 0
+    while layer.any():
+        for start in range(0, len(table), _SLICE):
+            yield spread(
+                grid, len(group), depth, table, seen, layer, next_layer, start, min(start + _SLICE, len(table))
+            )
+        layer, next_layer, depth = next_layer, layer, depth + 1
+
+
+def _checksum(path: Path, table: Array) -> bytes:
+    return zlib.crc32(table, zlib.crc32(path.name.encode())).to_bytes(4, "little")
+
+
+def _read(path: Path, table: Array) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        if file.readinto(table) == len(table) and file.read(5) == _checksum(path, table):
+            return True
+        _log.warning("%s is damaged, and is built again.", path)
+    return False
+
+
+def _write(path: Path, table: Array) -> None:
+    try:
+        with replacing(path, binary=True) as file:
+            file.write(table)
+            file.write(_checksum(path, table))
+    except InputError as error:
+        _log.warning("%s The table will be built again next time.", error)

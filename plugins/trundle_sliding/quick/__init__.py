@@ -1,0 +1,1 @@
+"""Good solutions at once, for boards of any size."""
