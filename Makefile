@@ -20,6 +20,8 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/batch.py
 	$(BIN)/python benchmarks/window.py
+	$(BIN)/python -m pip install --quiet --no-deps -r benchmarks/rivals.txt
+	$(BIN)/python benchmarks/sliding.py
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Trundle needs Python 3.11 or later: try make PYTHON=python3.11')"

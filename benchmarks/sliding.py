@@ -33,7 +33,7 @@ def beside_slidingpuzzle(level, length, ours_s):
     try:
         import slidingpuzzle
     except ImportError:
-        print("To compare with slidingpuzzle: pip install -e '.[bench]'")
+        print("To compare with slidingpuzzle: pip install --no-deps -r benchmarks/rivals.txt")
         return
     board = slidingpuzzle.from_iter(4, 4, level.tiles)
     result, theirs_s = timed(slidingpuzzle.search, board)

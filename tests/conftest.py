@@ -1,7 +1,13 @@
+import os
 import textwrap
 
 import pytest
 from hypothesis import settings
+
+import toys
+from support import ROOT, fake_package
+from trundle import registry
+from trundle.puzzle import catalog
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -21,6 +27,29 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Installs a plugin of one module, for this process and those that it starts."""
+
+    def forget():
+        registry.installed.cache_clear()
+        catalog._names.clear()
+
+    def install(name, source):
+        fake_package(tmp_path / "site", name, f"[trundle.plugins]\n{name} = {name}", {f"{name}.py": source})
+        monkeypatch.syspath_prepend(tmp_path / "site")
+        monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path / "site"), str(ROOT / "tests")]))
+        forget()
+
+    yield install
+    forget()
+
+
+@pytest.fixture
+def with_toys(install):
+    install("toy_hooks", toys.hooks())
 
 
 @pytest.fixture

@@ -93,6 +93,19 @@ class Window:
         self.post(pygame.DROPFILE, file=str(path))
         self.settle()
 
+    play = property(lambda self: self.view.play)
+    game = property(lambda self: self.play.game)
+    board = property(lambda self: self.view.board)
+
+    def spot(self, x, y):
+        """Where a point of a puzzle's drawing is in the window."""
+        return getattr(self.view, "board", self.view).picture.to_window((x, y))
+
+    def answer(self, name):
+        """Type a name into the file dialog."""
+        self.write(name)
+        self.settle()
+
     def at(self, x, y):
         """Where a place on the track is in the window."""
         return self.canvas.camera.to_screen(self.canvas.rect, x, y)

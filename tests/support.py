@@ -1,9 +1,12 @@
 """Helpers that many tests share."""
 
 import os
+import re
+import site
 import subprocess
 import sys
 import time
+import venv
 from pathlib import Path
 
 import pytest
@@ -44,6 +47,28 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def scratch_environment(folder):
+    """Returns its Python. It borrows Trundle and its libraries from this one, so the network is not needed."""
+    venv.create(folder)
+    packages = next(folder.glob("**/site-packages"))
+    (packages / "borrowed.pth").write_text(f"import site; list(map(site.addsitedir, {site.getsitepackages()!r}))")
+    return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def pip_install(python, folder, *sources):
+    """The wheels are left in `folder`."""
+    offline = ["--no-index", "--no-deps", "--quiet"]
+    build = [sys.executable, "-m", "pip", "wheel", *offline, "--no-build-isolation", *sources]
+    subprocess.run(build, cwd=folder, check=True)
+    subprocess.run([python, "-m", "pip", "install", *offline, *folder.glob("*.whl")], check=True)
+
+
+def example(page, language, containing):
+    """A block of code from the manual."""
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    return next(block for block in blocks if containing in block)
 
 
 def fake_package(site, name, entry_points, modules=None):

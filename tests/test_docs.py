@@ -1,15 +1,9 @@
 """The manual's examples work."""
 
-import re
-
-from support import ROOT, run_once
+from support import ROOT, example, run_once
+from trundle.puzzle import find, read_game, read_level
 from trundle.sim.body import load_body
 from trundle.sim.settings import Settings, read_settings
-
-
-def example(page, language, containing):
-    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-    return next(block for block in blocks if containing in block)
 
 
 def test_the_readmes_robot_laps(write):
@@ -34,3 +28,11 @@ def test_the_example_files_load(write):
 def test_every_setting_is_in_the_manual():
     manual = (ROOT / "docs/batches.md").read_text(encoding="utf-8")
     assert [key for key in Settings.model_fields if f"`{key}`" not in manual] == []
+
+
+def test_the_puzzle_examples_work(write):
+    sliding = find("sliding")
+    exec(example("docs/puzzles.md", "python", "puzzle.solve"), {})
+    assert read_game(sliding, "won.json").solved
+    assert read_game(sliding, write("a.json", example("docs/puzzles.md", "json", "game"))).position == 1
+    assert read_level(sliding, write("a.txt", example("docs/sliding.md", "text", "+"))).tiles == (1, 2, 3, 4, 0, 5)

@@ -90,8 +90,9 @@ def read_own_toml(path: Path) -> dict[str, Any]:
 
 
 def check_format(version: object) -> None:
-    if str(version) != str(FORMAT):
-        raise InputError(f"this Trundle reads format {FORMAT}, not {version!r:.40}. Upgrade Trundle.")
+    if version not in (FORMAT, str(FORMAT)):
+        cure = "Upgrade Trundle." if isinstance(version, int) and version > FORMAT else "Mend that line."
+        raise InputError(f"this Trundle reads format {FORMAT}, not {version!r:.40}. {cure}")
 
 
 def check_writable(folder: Path) -> None:

@@ -25,6 +25,9 @@ class _Row(NamedTuple):
 def read_board(text: str) -> list[list[int]]:
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"this is far too long for a board of at most {grid.MAX_SIDE} by {grid.MAX_SIDE}.")
+    words = text.split()
+    if re.fullmatch(r"([\d_.xX]+\n)+", text.strip() + "\n") and len(set(map(len, words))) == 1 and len(text) < 16:
+        text = "\n".join(map(" ".join, words))  # tiles of one digit need nothing between them
     rows = _rows(unicodedata.normalize("NFKC", text))
     if not rows:
         raise InputError("there is no board in it. Write a line of numbers for each row, with 0 for the gap.")
@@ -53,7 +56,7 @@ def _rows(text: str) -> list[_Row]:
     rows: list[_Row] = []
     prose: list[tuple[_Row, str]] = []
     for number, whole in enumerate(re.sub(r"\]\s*,?[ \t]*\[", "]\n[", text).split("\n"), 1):
-        line = re.sub(r"(^|\s)(#|//).*|[\u200b\ufeff]", "", whole)
+        line = re.sub(r"(^|\s)(#(?![A-Z/0]+[!?A]\W)|//).*|[\u200b\ufeff]", "", whole)
         if _BORDER.fullmatch(line):
             continue
         row = _Row(number, line, _cells(line))
@@ -64,8 +67,9 @@ def _rows(text: str) -> list[_Row]:
     for row, strange in prose:
         numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells)
         inside = rows and rows[0].line < row.line < rows[-1].line
-        mistyped = numbers >= max(len(row.cells) - 1, 1) and (not rows or len(row.cells) == len(rows[0].cells))
-        if inside or (mistyped and not _is_whole(rows)):
+        like_a_row = 2 * numbers >= len(row.cells) and (not rows or len(row.cells) >= len(rows[0].cells))
+        # Without its last row a board may still be whole, but not without its first.
+        if inside or (like_a_row and not (_is_whole(rows) and row.line < rows[0].line)):
             raise InputError(f"line {row.line}: '{strange:.20}' is neither a tile's number nor the gap.")
     return rows
 

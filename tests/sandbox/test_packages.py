@@ -1,16 +1,13 @@
 """A robot package, built and installed with pip into a scratch environment."""
 
 import os
-import site
 import subprocess
-import sys
-import venv
 from pathlib import Path
 
 import pytest
 
 import trundle
-from support import linux_only
+from support import linux_only, pip_install, scratch_environment
 
 PROJECT = """
 [build-system]
@@ -58,19 +55,8 @@ def scratch(tmp_path_factory):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
 
-    venv.create(folder / "env")
-    python = folder / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    # It borrows Trundle and its libraries from this environment, so the network is not needed.
-    packages = next((folder / "env").glob("**/site-packages"))
-    (packages / "borrowed.pth").write_text(f"import site; list(map(site.addsitedir, {site.getsitepackages()!r}))")
-    offline = ["--no-index", "--no-deps", "--quiet"]
-    sources = [folder / name for name in ("racer", "gearbox", "bystander")]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", *offline, "--no-build-isolation", *sources],
-        cwd=folder,
-        check=True,
-    )
-    subprocess.run([python, "-m", "pip", "install", *offline, *folder.glob("*.whl")], check=True)
+    python = scratch_environment(folder / "env")
+    pip_install(python, folder, *(folder / name for name in ("racer", "gearbox", "bystander")))
 
     def command(*arguments):
         environment = os.environ | {"TELLTALE": str(folder / "ran in the host")}

@@ -1,7 +1,6 @@
 """The start screen, menus, sizes, and the window as a program."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -11,15 +10,14 @@ import pytest
 from PIL import Image, ImageChops, ImageGrab
 
 import trundle
-from support import COMMAND, cli, fake_package, linux_only, wait_for
-from trundle import registry
+from support import COMMAND, cli, linux_only, wait_for
 from trundle.viewer.kit import theme
 from trundle.viewer.simulator.view import SimulatorView
 
 PLUGIN = """
-import trundle
+import trundle.kit
 
-class Toy(trundle.View):
+class Toy(trundle.kit.View):
     def draw(self, paint):
         paint.text("a toy is here", (100, 100))
 
@@ -29,11 +27,8 @@ def trundle_views():
 """
 
 
-def test_the_start_screen_offers_every_installed_view(open_window, tmp_path, monkeypatch, request):
-    fake_package(tmp_path, "toy", "[trundle.plugins]\ntoy = toy_view", {"toy_view.py": PLUGIN})
-    monkeypatch.syspath_prepend(tmp_path)
-    registry.installed.cache_clear()
-    request.addfinalizer(registry.installed.cache_clear)
+def test_the_start_screen_offers_every_installed_view(open_window, install):
+    install("toy_view", PLUGIN)
     window = open_window(home=True)
     window.key("3")
     assert "ZeroDivisionError" in window.dialog.text
@@ -127,17 +122,6 @@ def test_with_no_display_it_says_so(arguments):
 def test_bad_input_opens_no_window(arguments, message):
     result = cli("view", "--screenshot", "a.png", *arguments.split())
     assert (result.returncode, message in result.stderr, os.listdir()) == (2, True, [])
-
-
-@pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        assert not os.environ.get("CI"), "CI must install Xvfb and xdotool"
-        pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs X11")

@@ -161,7 +161,7 @@ def _text_of(source: Source) -> str:
 
 
 def _is_json(text: str) -> bool:
-    return re.match(r'\s*\{\s*["\'\u201c}a-z/]', text) is not None
+    return '"level":' in text or re.match(r'\s*\{\s*["\'\u201c}a-z/]', text) is not None
 
 
 def _parse(text: str) -> _File:
@@ -171,5 +171,9 @@ def _parse(text: str) -> _File:
         raise InputError(f"not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
     except (RecursionError, ValueError):
         raise InputError("not valid JSON: it is nested too deeply, or a number is too long.") from None
+    if not isinstance(data, dict):
+        raise InputError("a level file holds one JSON object, with the key 'level'.")
     check_format(data.pop("format", FORMAT))
+    if isinstance(name := data.get("puzzle"), str) and not registry.installed().puzzle(name):
+        data["puzzle"] = name.strip().lower() or None
     return validate(_File, data, str)

@@ -57,7 +57,12 @@ class Picture:
         paint.surface.fblits(blits)
 
     def outline(self, paint: Painter, shape: Shape, colour: Colour, width: int = 3) -> None:
-        rect, pen = self.rect_of(shape), paint.px(width)
+        """It has a white edge, so that it shows on any colour."""
+        self._trace(paint, shape, "white", paint.px(width + 3))
+        self._trace(paint, shape, colour, paint.px(width))
+
+    def _trace(self, paint: Painter, shape: Shape, colour: Colour, pen: int) -> None:
+        rect = self.rect_of(shape)
         if isinstance(shape, Disc):
             pygame.draw.aacircle(paint.surface, colour, rect.center, rect.width / 2 + pen / 2, pen)
         elif isinstance(shape, Polygon):

@@ -1,0 +1,85 @@
+import json
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from toys import Maze
+from trundle.puzzle import Game, InputError, generate, read_game, read_level, write_game
+from trundle_sliding.model import Sliding
+
+LEVEL = {"rows": 2, "cols": 2, "tiles": [3, 1, 2, 0]}
+
+
+@given(st.lists(st.integers(-5, 320), max_size=12))
+def test_a_game_reaches_the_same_state_by_any_way(positions):
+    level, rng = generate(Sliding, 1), Random(0)
+    game, states = Game(level), [level.start()]
+    for position in [0, *positions]:
+        game.seek(position)
+        assert game.state == states[game.position]
+        if position % 2 == 0:  # branch off
+            del states[game.position + 1 :]
+            moves = []
+            for _ in range(150):
+                moves.append(rng.choice(level.moves(states[-1])))
+                states.append(level.apply(states[-1], moves[-1]))
+            game.plan(moves)
+
+
+def test_playing_the_undone_move_keeps_the_rest_and_another_drops_it():
+    game = Game(Sliding(**LEVEL))
+    for move in "23":
+        game.play(move)
+    game.seek(0)
+    game.play("2")
+    assert game.moves == ["2", "3"]
+    game.play("2")
+    assert game.moves == ["2", "2"]
+
+
+def test_no_move_is_played_past_the_limit():
+    game = Game(Maze(edges=[(2, 1), (1, 0)], first=2, limit=1))
+    game.play("1")
+    with pytest.raises(InputError, match="over"):
+        game.play("0")
+
+
+def test_a_saved_game_keeps_what_was_undone_and_its_time():
+    game = Game(Sliding(**LEVEL))
+    for move in "231":
+        game.play(move)
+    game.undo()
+    game.seconds = 12.5
+    write_game(game, "game.json")
+    back = read_game(Sliding, "game.json")
+    assert (back.moves, back.position, back.seconds, back.state) == (list("231"), 2, 12.5, game.state)
+    assert read_level(Sliding, "game.json") == game.level
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_hand_written_file_needs_only_the_level(tmp_path, encoding):
+    (tmp_path / "a.json").write_text(json.dumps({"level": LEVEL}), encoding=encoding)
+    assert read_level(Sliding, "a.json") == Sliding(**LEVEL)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ('{"level": {"rows": 2,}}', "line 1, column 22"),
+        ('[{"level": 1}]', "one JSON object"),
+        ("PK\x03\x04\x00", "not a text file"),
+        ({"format": 2, "level": LEVEL}, "Upgrade Trundle"),
+        ({"puzzle": "maze", "level": LEVEL}, "a level of maze, not of sliding"),
+        ({"level": LEVEL | {"colls": 2}}, "level.colls is not a known key. Did you mean 'cols'"),
+        ({"level": LEVEL | {"tiles": [1, 2, 3]}}, "need 4 tiles"),
+        ({"level": LEVEL | {"tiles": [1, 2, "x", 0]}}, "level.tiles must be a whole number, not x"),
+        ({"level": LEVEL, "game": {"moves": ["2", "1"]}}, "move 2, '1', cannot be played"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_fault(write, with_toys, content, cause):
+    write("bad.json", content if isinstance(content, str) else json.dumps(content))
+    with pytest.raises(InputError, match=f"^bad.json: .*{cause}"):
+        read_game(Sliding, "bad.json")

@@ -1,0 +1,50 @@
+"""The guide, followed as it is written, in a scratch environment."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from support import ROOT, example, pip_install, scratch_environment
+from trundle.scaffold import write_package
+
+GUIDE = "docs/guide.md"
+
+
+def test_the_guide_leads_to_an_installed_puzzle_solver_views_and_robot(tmp_path):
+    python = scratch_environment(tmp_path / "env")
+
+    def run(*arguments):
+        result = subprocess.run([python, "-m", *arguments], capture_output=True, text=True, timeout=200)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    lines = re.findall(r"^trundle .*", (ROOT / GUIDE).read_text(encoding="utf-8"), re.MULTILINE)
+    for line in lines:
+        if line.startswith("trundle new"):
+            run(*line.split())
+    source = Path("lights/src/trundle_lights")
+    for name, containing in {"chase": "(Solver)", "views": "(Export)", "board": "(ShapeBoard)"}.items():
+        (source / f"{name}.py").write_text(example(GUIDE, "python", containing))
+    with (source / "__init__.py").open("a") as file:
+        file.write(example(GUIDE, "python", "trundle_solvers"))
+    pip_install(python, tmp_path, tmp_path / "lights", tmp_path / "zippy")
+
+    said = {
+        line: run(*line.split(), *["--screenshot", "window.png"] * line.startswith("trundle play"))
+        for line in dict.fromkeys(lines)
+        if not line.startswith("trundle new")
+    }
+    assert ", the shortest" in said["trundle solve lights big.json"]
+    assert all(name in said["trundle check lights"] for name in ("chase", "bitmap", "counting"))
+    assert Path("big.pbm").read_text().startswith("P1 7 7")
+    assert "4 passed" in run("pytest", "-q", "lights", "zippy")
+
+
+def test_the_template_needs_no_solver_of_its_own(tmp_path, monkeypatch):
+    from trundle.testing import check_puzzle
+
+    write_package("puzzle", "Lights-out", tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "Lights-out/src")
+    from trundle_lights_out.model import LightsOut
+
+    assert check_puzzle(LightsOut) is None
