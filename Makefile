@@ -22,6 +22,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/window.py
 	$(BIN)/python -m pip install --quiet --no-deps -r benchmarks/rivals.txt
 	$(BIN)/python benchmarks/sliding.py
+	$(BIN)/python benchmarks/pipes.py
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Trundle needs Python 3.11 or later: try make PYTHON=python3.11')"

@@ -1,7 +1,7 @@
 """The manual's examples work."""
 
 from support import ROOT, example, run_once
-from trundle.puzzle import find, read_game, read_level
+from trundle.puzzle import find, read_game, read_level, solve
 from trundle.sim.body import load_body
 from trundle.sim.settings import Settings, read_settings
 
@@ -36,3 +36,5 @@ def test_the_puzzle_examples_work(write):
     assert read_game(sliding, "won.json").solved
     assert read_game(sliding, write("a.json", example("docs/puzzles.md", "json", "game"))).position == 1
     assert read_level(sliding, write("a.txt", example("docs/sliding.md", "text", "+"))).tiles == (1, 2, 3, 4, 0, 5)
+    level = example("docs/pipes.md", "json", "openings")
+    assert len(solve(read_level(find("pipes"), write("b.json", f'{{"level": {level}}}'))).moves) == 1

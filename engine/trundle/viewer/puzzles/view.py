@@ -95,8 +95,8 @@ class PlayView(View):
         self.leave(lambda: self.app.show(lambda app: PlayView(app, puzzle, opened, source=path)))
 
     def change_puzzle(self, name: str) -> None:
-        puzzle = catalog.find(name)
-        self.leave(lambda: self.app.show(lambda app: PlayView(app, puzzle, board=self.board_name)))
+        if (puzzle := catalog.find(name)) is not self.puzzle:
+            self.leave(lambda: self.app.show(lambda app: PlayView(app, puzzle, board=self.board_name)))
 
     def change_board(self, name: str) -> None:
         self._board_class, self.board_name = self.boards[name].load(Board), name

@@ -1,0 +1,1 @@
+"""Shortest solutions. `two_way` has the idea."""
