@@ -23,6 +23,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python -m pip install --quiet --no-deps -r benchmarks/rivals.txt
 	$(BIN)/python benchmarks/sliding.py
 	$(BIN)/python benchmarks/pipes.py
+	$(BIN)/python benchmarks/covering.py
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Trundle needs Python 3.11 or later: try make PYTHON=python3.11')"

@@ -1,6 +1,8 @@
 """The manual's examples work."""
 
-from support import ROOT, example, run_once
+import json
+
+from support import ROOT, cli, example, run_once
 from trundle.puzzle import find, read_game, read_level, solve
 from trundle.sim.body import load_body
 from trundle.sim.settings import Settings, read_settings
@@ -38,3 +40,14 @@ def test_the_puzzle_examples_work(write):
     assert read_level(sliding, write("a.txt", example("docs/sliding.md", "text", "+"))).tiles == (1, 2, 3, 4, 0, 5)
     level = example("docs/pipes.md", "json", "openings")
     assert len(solve(read_level(find("pipes"), write("b.json", f'{{"level": {level}}}'))).moves) == 1
+
+
+def test_the_covering_examples_work(write, install):
+    typed = write("a.txt", example("docs/covering.md", "text", "shape:"))
+    assert solve(read_level(find("rectangle"), typed)).status == "solved"
+    install("stairs", example("docs/covering.md", "python", "Stairs"))
+    for shape in ("stairs", "rectangle"):
+        made = cli("generate", shape, "--straight", "-mib", 1, "--json")
+        pieces = json.loads(made.stdout)["level"]["pieces"]
+        assert all(min(len(set(values)) for values in zip(*piece, strict=True)) == 1 for piece in pieces)
+    assert cli("check", "stairs").returncode == 0

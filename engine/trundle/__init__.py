@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trundle.hookspecs import (
         BoardEntry,
         ExportEntry,
+        LazyEntry,
         PuzzleEntry,
         RobotEntry,
         RuntimeEntry,
@@ -33,6 +34,7 @@ __all__ = [
     "BoardEntry",
     "ExportEntry",
     "InputError",
+    "LazyEntry",
     "Outcome",
     "PinError",
     "PinMode",

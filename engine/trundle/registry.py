@@ -136,7 +136,7 @@ class Registry:
     def import_targets(self) -> None:
         """Note the problems that would otherwise show on first use."""
         for plugin in self.plugins():
-            for kind, names in plugin.offers.items():
+            for kind, names in list(plugin.offers.items()):  # an import may call hooks, and so add to them
                 for entry in map(self._offers.get(f"trundle_{kind}", {}).get, names):
                     try:
                         if isinstance(entry, LazyEntry):

@@ -88,6 +88,4 @@ def budget_options(command: _Command) -> _Command:
     return command
 
 
-seed_option = click.option(
-    "--seed", type=click.IntRange(0), metavar="N", help="The same seed gives the same level.  [drawn]"
-)
+seed_option = click.option("--seed", type=int, metavar="N", help="The same seed gives the same level.  [drawn]")

@@ -29,7 +29,7 @@ ROLES = {
 }
 SERIES = (
     "#e69f00", "#0072b2", "#009e73", "#f0e442", "#cc79a7", "#56b4e9",
-    "#c8400a", "#5b3a94", "#b5dd9a", "#7a4a21", "#ffc2b0", "#3d4451",
+    "#c8400a", "#5b3a94", "#b5dd9a", "#7a4a21", "#ffc2b0", "#76808f",
 )  # fmt: skip
 """For things that only need telling apart. The first seven are Okabe and Ito's, for colour-blind eyes."""
 

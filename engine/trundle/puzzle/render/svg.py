@@ -6,23 +6,31 @@ from html import escape
 from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, bounds_of, colour_of, ink_on
 from trundle.text import one_line
 
+_FONTS = "Noto Sans, Helvetica, Arial, sans-serif"
 _CELL = 64
 """In user units. Some programs draw text badly when it is less than one unit high."""
 
 
-def to_svg(shapes: Sequence[Shape], width: str | None = None) -> str:
-    """`width` is a length with its unit, such as "180mm"."""
+def to_svg(shapes: Sequence[Shape], caption: str | None = None) -> str:
+    """With a `caption`, it is a page to print, which fits both A4 and US Letter."""
     bounds = bounds_of(shapes).grown(0.15)
     box = " ".join(map(_number, (bounds.left, bounds.top, bounds.width, bounds.height)))
     shrink = min(1, 16 / max(bounds.width, bounds.height))
     size = f'width="{_number(bounds.width * shrink)}" height="{_number(bounds.height * shrink)}"'
-    if width:
-        size = f'width="{escape(width)}"'
+    if caption is not None:
+        size = 'x="5" y="16" width="180" height="235" preserveAspectRatio="xMidYMin"'
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {size} '
-        'font-family="Noto Sans, Helvetica, Arial, sans-serif" font-weight="bold" text-anchor="middle">'
+        f'font-family="{_FONTS}" font-weight="bold" text-anchor="middle">'
     )
-    return "\n".join([head, *(_element(shape) + _label(shape) for shape in shapes), "</svg>\n"])
+    picture = "\n".join([head, *(_element(shape) + _label(shape) for shape in shapes), "</svg>\n"])
+    if caption is None:
+        return picture
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="190mm" height="255mm" viewBox="0 0 190 255">\n'
+        f'<text x="6" y="9" font-family="{_FONTS}" font-size="3.6">{escape(one_line(caption))}</text>\n'
+        f"{picture}</svg>\n"
+    )
 
 
 def _number(cells: float) -> str:

@@ -1,0 +1,95 @@
+"""Covering puzzles: a shape cut into pieces, to be put together again. Other plugins can add shapes and constraints."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from trundle import BoardEntry, ExportEntry, LazyEntry, PuzzleEntry, SolverEntry, hookimpl, hookspec, offers
+
+
+@dataclass(frozen=True)
+class ShapeEntry(PuzzleEntry):
+    """A subclass of `trundle_covering.model.Covering`. It becomes a puzzle."""
+
+    flat: bool = False
+    """It is on the lattice `SQUARES`, so that its pieces can be dragged and cut from a sheet."""
+
+
+@dataclass(frozen=True)
+class ConstraintEntry(LazyEntry):
+    """A subclass of `trundle_covering.constraints.Watcher`. Its name becomes a switch of every shape."""
+
+    description: str = ""
+    solid_only: bool = False
+
+
+class Hooks:
+    @hookspec
+    def trundle_covering_shapes(self) -> Iterable[ShapeEntry]:
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_covering_constraints(self) -> Iterable[ConstraintEntry]:
+        raise NotImplementedError
+
+
+@hookimpl
+def trundle_hookspecs() -> list[type]:
+    return [Hooks]
+
+
+@hookimpl
+def trundle_covering_shapes() -> list[ShapeEntry]:
+    flat = "Cut a rectangle into pieces, and fit them in again. It has the pentominoes too."
+    balls = "Cut a pyramid of balls into pieces, turn it round, and print them in 3D."
+    cubes = "Cut a box of cubes into pieces and see them go together. It has the Soma cube too."
+    return [
+        ShapeEntry("rectangle", "trundle_covering.shapes:Rectangle", "Rectangle", flat, ("2d",), flat=True),
+        ShapeEntry("pyramid", "trundle_covering.shapes:Pyramid", "Pyramid", balls),
+        ShapeEntry("box", "trundle_covering.shapes:Cuboid", "Box", cubes),
+    ]
+
+
+@hookimpl
+def trundle_covering_constraints() -> list[ConstraintEntry]:
+    module = "trundle_covering.constraints"
+    return [
+        ConstraintEntry("path", f"{module}:Path", "Each piece is a chain that touches itself nowhere else."),
+        ConstraintEntry("planar", f"{module}:Planar", "Each piece lies in one plane.", solid_only=True),
+    ]
+
+
+def installed_constraints() -> dict[str, ConstraintEntry]:
+    return offers("trundle_covering_constraints", ConstraintEntry)
+
+
+@hookimpl
+def trundle_puzzles() -> list[ShapeEntry]:
+    return list(offers("trundle_covering_shapes", ShapeEntry).values())
+
+
+def _names(*flat: bool) -> tuple[str, ...]:
+    return tuple(entry.name for entry in trundle_puzzles() if entry.flat in (flat or (True, False)))
+
+
+@hookimpl
+def trundle_solvers() -> list[SolverEntry]:
+    return [SolverEntry("exact-cover", "trundle_covering.solver:ExactCover", puzzles=_names())]
+
+
+@hookimpl
+def trundle_exports() -> list[ExportEntry]:
+    return [
+        ExportEntry("laser", "trundle_covering.making.laser:Laser", puzzles=_names(True)),
+        ExportEntry("sheet", "trundle_covering.making.sheet:Sheet", puzzles=_names()),
+        ExportEntry("stl", "trundle_covering.making.stl:Stl", puzzles=_names()),
+    ]
+
+
+@hookimpl
+def trundle_boards() -> list[BoardEntry]:
+    window = "trundle_covering.window"
+    return [
+        BoardEntry("tray", f"{window}.tray:TrayBoard", "Play", main=True, puzzles=_names(True)),
+        BoardEntry("assembly", f"{window}.assembly:AssemblyBoard", "Assembly", main=True, puzzles=_names(False)),
+        BoardEntry("pieces", f"{window}.pieces:PiecesBoard", "Pieces", puzzles=_names()),
+    ]

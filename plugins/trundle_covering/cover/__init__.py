@@ -1,0 +1,1 @@
+"""Exact cover: filling a shape from a stock of pieces."""

@@ -1,0 +1,1 @@
+"""Cutting a shape into random pieces."""

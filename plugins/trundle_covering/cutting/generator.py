@@ -1,0 +1,115 @@
+"""From what was asked for to a covering, a proof that there is none, or giving up."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count, islice
+from random import Random
+
+from trundle.puzzle import Budget, GaveUp, Impossible
+from trundle_covering.constraints import Watcher
+from trundle_covering.cutting.catalogue import catalogue
+from trundle_covering.cutting.cutter import Cutter, Piece, can_add_up
+from trundle_covering.lattice import Form
+from trundle_covering.params import CutParams
+from trundle_covering.space import Space
+
+_PATIENCE = 150
+_MOST_FORMS, _MOST_CELLS_TO_SEARCH = 400, 400
+_FIRST_NODES = 200_000
+_MOST_CELLS_TO_PROVE, _NODES_A_PROOF = 400, 30_000_000
+_log = logging.getLogger("trundle.covering")
+
+
+def cut(space: Space, params: CutParams, rng: Random, budget: Budget) -> list[Piece]:
+    generator = _Generator(space, params, rng, budget)
+    generator.refuse_the_impossible()
+    if not params.unique:
+        return generator.any_covering()
+    advice = "Bigger pieces, or a smaller shape, have fewer solutions"
+    if len(space) > _MOST_CELLS_TO_PROVE:
+        raise GaveUp(f"only a shape of up to {_MOST_CELLS_TO_PROVE} cells can be proved to have one solution. {advice}")
+    try:
+        return generator.unique_covering()
+    except GaveUp as error:
+        raise GaveUp(f"{error} before a covering with just one solution was found. {advice}") from None
+
+
+class _Generator:
+    def __init__(self, space: Space, params: CutParams, rng: Random, budget: Budget) -> None:
+        self._space, self._params, self._sizes, self._rng, self._budget = space, params, params.sizes, rng, budget
+        likeness = self._form if params.distinct_pieces else None
+        self._cutter = Cutter(space, self._sizes, self._watchers(), rng, budget, likeness)
+        low, high = self._sizes[0], self._sizes[-1]
+        switches = " and ".join(f"--{entry.name}" for entry in params.constraints)
+        self._wanted = f"pieces of {low}{f' to {high}' * (low < high)}{f' with {switches}' * bool(switches)}"
+
+    def refuse_the_impossible(self) -> None:
+        cells = len(self._space)
+        if not can_add_up(cells, self._sizes):
+            raise Impossible(f"{cells:,} cell{'s' * (cells > 1)} cannot be cut into {self._wanted}")
+        if self._params.distinct_pieces:
+            forms = area = 0
+            for form in self._catalogue():
+                forms, area = forms + 1, area + len(form)
+                if area >= cells:
+                    return
+            there_are = f"{forms:,}, with {area:,} cells in all, for {cells:,} cells"
+            raise Impossible(f"there are too few different {self._wanted}: {there_are}")
+
+    def any_covering(self) -> list[Piece]:
+        """Where repairs get nowhere, a complete search takes turns with them. It can prove that there is none."""
+        for turn in count():
+            if pieces := self._cutter.cut(max(_PATIENCE, len(self._space)) << turn):
+                return pieces
+            _log.debug("The repairs led nowhere.")
+            if self._few_forms is not None and (pieces := self._search(self._few_forms, _FIRST_NODES << turn)):
+                return pieces
+        raise AssertionError
+
+    def unique_covering(self) -> list[Piece]:
+        from trundle_covering.cover.counting import has_one_solution
+
+        tried = set()
+        for attempt in count(1):
+            pieces = self.any_covering()
+            stock = Counter(map(self._form, pieces))
+            self._budget.report(f"Looking for a covering with one solution: try {attempt:,}")
+            if (key := frozenset(stock.items())) not in tried:
+                tried.add(key)
+                if has_one_solution(self._space, stock, self._params.flip, self._budget, _NODES_A_PROOF):
+                    return pieces
+                _log.debug("Covering %d is not proved to have just one solution.", attempt)
+            elif attempt > 1000 + 20 * len(tried):
+                raise GaveUp("the same few sets of pieces kept coming up")
+        raise AssertionError
+
+    def _watchers(self) -> list[Watcher]:
+        return [entry.load(Watcher)(self._space.lattice) for entry in self._params.constraints]
+
+    def _form(self, piece: Piece) -> Form:
+        return self._space.lattice.orientations(map(self._space.cells.__getitem__, piece), self._params.flip)[0]
+
+    def _catalogue(self) -> Iterator[Form]:
+        return catalogue(self._space.lattice, self._sizes, self._watchers(), self._params.flip, self._budget)
+
+    @cached_property
+    def _few_forms(self) -> list[Form] | None:
+        if len(self._space) > _MOST_CELLS_TO_SEARCH:
+            return None
+        forms = list(islice(self._catalogue(), _MOST_FORMS + 1))
+        return forms if len(forms) <= _MOST_FORMS else None
+
+    def _search(self, forms: list[Form], nodes: int) -> list[Piece] | None:
+        from trundle_covering.cover.search import Cover
+
+        stock = dict.fromkeys(
+            self._rng.sample(forms, len(forms)), 1 if self._params.distinct_pieces else len(self._space)
+        )
+        cover = Cover(self._space, stock, self._params.flip, self._budget, shuffle=self._rng.getrandbits(32))
+        found = cover.find(nodes=nodes)
+        if found is None and cover.exhausted:
+            different = "different " * self._params.distinct_pieces
+            raise Impossible(f"a complete search shows that no {different}{self._wanted} fill this shape")
+        return None if found is None else [cells for _, cells in found]

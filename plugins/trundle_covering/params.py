@@ -1,0 +1,75 @@
+"""What the generator is asked for."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import create_model, model_validator
+
+from trundle.puzzle import Options, option
+from trundle_covering import ConstraintEntry, installed_constraints
+
+MAX_CELLS, MAX_PIECE = 500_000, 500
+_USUAL_SIZE = 4
+
+
+class CutParams(Options):
+    min_block_size: int | None
+    max_block_size: int | None
+    distinct_pieces: bool
+    unique: bool
+
+    @model_validator(mode="after")
+    def _sizes_are_in_order(self) -> Self:
+        if not self.sizes:
+            raise ValueError(f"the min block size, {self.min_block_size}, is more than the max, {self.max_block_size}")
+        return self
+
+    @property
+    def sizes(self) -> range:
+        """One that is given alone pulls the other along where it must."""
+        low = self.min_block_size or min(_USUAL_SIZE, self.max_block_size or _USUAL_SIZE)
+        return range(low, (self.max_block_size or max(_USUAL_SIZE, low)) + 1)
+
+    @property
+    def constraints(self) -> list[ConstraintEntry]:
+        return [entry for entry in installed_constraints().values() if getattr(self, _field(entry), False)]
+
+    @property
+    def flip(self) -> bool:
+        return not getattr(self, "one_sided", False)
+
+
+def params_for(owner: type, size: Mapping[str, Any], *, flat: bool) -> type[CutParams]:
+    """`size` has the fields for the shape's dimensions."""
+
+    def switch(description: str) -> tuple[type, Any]:
+        return bool, option(False, description)
+
+    fields: dict[str, Any] = {
+        **{name: (field.annotation, field) for name, field in size.items()},
+        "min_block_size": (
+            int | None,
+            option(None, "The fewest cells in a piece.  [4]", short="-mib", ge=1, le=MAX_PIECE),
+        ),
+        "max_block_size": (
+            int | None,
+            option(None, "The most cells in a piece.  [4]", short="-mab", ge=1, le=MAX_PIECE),
+        ),
+        **{
+            _field(one): switch(one.description)
+            for one in installed_constraints().values()
+            if not (flat and one.solid_only)
+        },
+        "distinct_pieces": switch("No two pieces are alike."),
+        "unique": switch("It is proved to have exactly one solution, up to symmetry."),
+        **({"one_sided": switch("The pieces may not be turned over.")} if flat else {}),
+    }
+    # Fields stand in the order of the class that first has them, and the last base comes first.
+    ordered = create_model("Fields", __base__=Options, **fields)
+    params = create_model("Params", __base__=(CutParams, ordered), __module__=owner.__module__, **fields)
+    params.__qualname__ = f"{owner.__qualname__}.Params"  # so that it can be sent to another process
+    return params  # type: ignore[return-value]
+
+
+def _field(entry: ConstraintEntry) -> str:
+    return entry.name.replace("-", "_")

@@ -1,0 +1,57 @@
+"""The cells of a shape, numbered."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from trundle_covering.lattice import Cell, Form, Lattice
+
+
+class Space:
+    """The numbers run across the shape's short sides first. Filling cells in that order keeps the front narrow."""
+
+    def __init__(self, lattice: Lattice, cells: Iterable[Cell]) -> None:
+        self.lattice = lattice
+        listed = list(cells)
+        points = np.array(listed).reshape(-1, lattice.dimensions)
+        order = np.lexsort(points.T[np.argsort(np.ptp(points, axis=0), kind="stable")])
+        self.points = points[order]
+        self.cells: list[Cell] = [listed[index] for index in order.tolist()]
+        self._from_corner = self.points - self.points.min(axis=0)
+        self._grid = np.full(self._from_corner.max(axis=0) + 1, -1, np.int32)
+        self._grid[*self._from_corner.T] = np.arange(len(self))
+        self._placements: dict[Form, np.ndarray] = {}
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def number_of(self) -> dict[Cell, int]:
+        return {cell: number for number, cell in enumerate(self.cells)}
+
+    @cached_property
+    def near(self) -> np.ndarray:
+        """For each cell, its neighbours in rising order, after a -1 for each that is missing."""
+        reach = int(np.abs(self.lattice.steps).max())
+        padded = np.pad(self._grid, reach, constant_values=-1)
+        return np.sort([padded[*(self._from_corner + step + reach).T] for step in self.lattice.steps], axis=0).T
+
+    def placements(self, form: Form) -> np.ndarray:
+        """A row of cells, in rising order, for each place where the form fits without turning."""
+        if form not in self._placements:
+            room = np.maximum(np.array(self._grid.shape) - np.max(form, axis=0), 0)
+            rows = np.stack([self._grid[*map(slice, cell, cell + room)].ravel() for cell in form], axis=1)
+            self._placements[form] = np.sort(rows[(rows >= 0).all(axis=1)], axis=1)
+        return self._placements[form]
+
+    @cached_property
+    def symmetries(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Those of the lattice that the shape has too: each matrix, and where it takes each cell."""
+        found = []
+        for matrix in self.lattice.symmetries:
+            turned = self.points @ matrix
+            turned -= turned.min(axis=0)
+            if (turned.max(axis=0) + 1 == self._grid.shape).all() and (images := self._grid[*turned.T]).min() >= 0:
+                found.append((matrix, images))
+        return found

@@ -1,0 +1,56 @@
+"""Stepping through the assembly of a solid shape."""
+
+import pygame
+
+from trundle.kit import App, Board, Painter, Play, theme
+from trundle_covering.making import UNCHECKED
+from trundle_covering.model import Covering, parse_move
+from trundle_covering.pictures import solid
+from trundle_covering.solver import moves_to
+from trundle_covering.window import orbit
+from trundle_covering.window.answers import with_answer
+
+_DROP = 2.5
+"""From how many cells above a piece comes down."""
+
+
+class AssemblyBoard(Board):
+    gestures = (("Right, Left", "The next piece, or one back"), *orbit.GESTURES)
+
+    def __init__(self, app: App, play: Play) -> None:
+        super().__init__(app, play)
+        assert isinstance(play.level, Covering)
+        self._level, self.stage = play.level, orbit.Orbit(play.level.space)
+        self._made: tuple[object, solid.Scene] | None = None
+        if play.game and not play.game.moves and with_answer(play, self._plan):
+            self._plan(play.level)
+
+    def layout(self, area: pygame.Rect) -> None:
+        super().layout(area)
+        self.stage.rect = area.move_to(height=area.height - self.app.paint.px(30))
+
+    def handle(self, event: pygame.Event) -> None:
+        self.stage.handle(event, self.app.pointer)
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_RIGHT:
+            self.play.redo()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_LEFT:
+            self.play.undo()
+
+    def draw(self, paint: Painter) -> None:
+        step, hint = self.play.step, self.play.hint
+        key = self.play.state, step and step.share, hint
+        if not self._made or self._made[0] != key:
+            placed, shifts = self._level.placed(step.before if step and step.undone else self.play.state), {}
+            if step:
+                shifts[parse_move(step.move)[0]] = 0, 0, _DROP * (step.share if step.undone else 1 - step.share)
+            elif hint and (move := parse_move(hint))[1]:  # it hovers over its place
+                placed[move[0]], shifts[move[0]] = move[1], (0, 0, 0.8)
+            self._made = key, solid.scene_of(self._level, placed, shifts)
+        self.stage.draw(paint, self._made[1])
+        paint.text(UNCHECKED, (self.area.centerx, self.area.bottom - paint.px(18)), theme.MUTED, "small", "center")
+
+    def _plan(self, answered: Covering) -> None:
+        if game := self.play.game:
+            game.plan(moves_to(self._level, game.state, dict(enumerate(answered.pieces))))
+            self.play.helped = True
+            self.play.jobs.tell("Press Right to put in the first piece, or Space to watch them all.")
