@@ -9,7 +9,7 @@ from trundle.puzzle import InputError
 
 NOTHING = ("", ".", "_", "-", "\u00b7")
 """Labels for a hole."""
-_LABEL = re.compile(r"[\w#*@%+.\u00b7\u2588\u25a0-]{0,12}")
+_LABEL = re.compile(r"[\w#*@%.\u00b7\u2588\u25a0-]{0,12}")
 _WORD = re.compile(r"[^\W\d][a-z]{2}|^\s*\d+ ?x ?\d+\s*$")
 
 
@@ -71,7 +71,7 @@ def check_rectangular(rows: Sequence[Row]) -> None:
 
 def _look(text: str) -> tuple[int, int]:
     """How many cells are written apart, and if only one is, its length."""
-    cells = [cell for cell in re.split(r"[,;|\s]", text) if cell]
+    cells = [cell for cell in re.split(r"[,;|\t]" if re.search(r"[,;|\t]", text) else " ", text) if cell.strip()]
     return len(cells), len(cells[0]) if len(cells) == 1 else 0
 
 

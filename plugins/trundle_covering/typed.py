@@ -84,6 +84,9 @@ def write_text(
 def _grid(labels: Mapping[Cell, str], lattice: Lattice) -> list[str]:
     """A row of balls is set off by half a cell, as it lies."""
     width, lines = max(map(len, set(labels.values()))), list[str]()
+    if not lattice.balls:
+        box = product(*(range(min(values), max(values) + 1) for values in zip(*labels, strict=True)))
+        labels = dict.fromkeys(box, ".") | dict(labels)
     left = min(cell[0] for cell in labels)
     for z, layer in groupby(sorted(labels, key=reading_order), lambda cell: cell[2:]):
         lines += [*[""] * bool(lines), f"Layer {z[0] + 1}"] if z else []

@@ -18,7 +18,7 @@ from trundle_covering.space import Space
 _PATIENCE = 150
 _MOST_FORMS, _MOST_CELLS_TO_SEARCH = 400, 400
 _FIRST_NODES = 200_000
-_MOST_CELLS_TO_PROVE, _NODES_A_PROOF = 400, 30_000_000
+_MOST_CELLS_TO_PROVE, _NODES_A_PROOF, _SWAPS = 400, 30_000_000, 4
 _log = logging.getLogger("trundle.covering")
 
 
@@ -69,21 +69,39 @@ class _Generator:
         raise AssertionError
 
     def unique_covering(self) -> list[Piece]:
+        """Cutting favours the sets of pieces that have many solutions, so some pieces are also swapped for others."""
         from trundle_covering.cover.counting import has_one_solution
 
-        tried = set()
+        space, flip, tried = self._space, self._params.flip, set()
         for attempt in count(1):
             pieces = self.any_covering()
-            stock = Counter(map(self._form, pieces))
-            self._budget.report(f"Looking for a covering with one solution: try {attempt:,}")
-            if (key := frozenset(stock.items())) not in tried:
+            forms = list(map(self._form, pieces))
+            for swaps in range(_SWAPS + 1 if self._few_forms else 1):
+                stock = Counter(self._swapped(forms) if swaps else forms)
+                if (key := frozenset(stock.items())) in tried:
+                    continue
                 tried.add(key)
-                if has_one_solution(self._space, stock, self._params.flip, self._budget, _NODES_A_PROOF):
-                    return pieces
-                _log.debug("Covering %d is not proved to have just one solution.", attempt)
-            elif attempt > 1000 + 20 * len(tried):
-                raise GaveUp("the same few sets of pieces kept coming up")
+                self._budget.report(f"Looking for pieces with one solution: try {len(tried):,}")
+                if has_one_solution(space, stock, flip, self._budget, _NODES_A_PROOF):
+                    return self._assemble(stock) if swaps else pieces
+                _log.debug("Set %d of pieces is not proved to have just one solution.", len(tried))
+            if attempt > 1000 + 20 * len(tried):
+                raise GaveUp("the sets of pieces that came up ran out")
         raise AssertionError
+
+    def _swapped(self, forms: list[Form]) -> list[Form]:
+        forms = forms.copy()
+        for index in self._rng.choices(range(len(forms)), k=3):
+            taken = forms if self._params.distinct_pieces else ()
+            others = [form for form in self._few_forms or () if len(form) == len(forms[index]) and form not in taken]
+            forms[index] = self._rng.choice(others or [forms[index]])
+        return forms
+
+    def _assemble(self, stock: Counter[Form]) -> list[Piece]:
+        from trundle_covering.cover.search import Cover
+
+        cover = Cover(self._space, stock, self._params.flip, self._budget, shuffle=self._rng.getrandbits(32))
+        return [cells for _, cells in cover.find() or ()]
 
     def _watchers(self) -> list[Watcher]:
         return [entry.load(Watcher)(self._space.lattice) for entry in self._params.constraints]
