@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from trundle.puzzle import Export, InputError, Options, option
+from trundle.puzzle import Export, InputError, option
 from trundle_covering.lattice import form_of
+from trundle_covering.making import Sized
 from trundle_covering.model import Covering
 from trundle_covering.pictures.flat import lying
 from trundle_covering.pictures.outline import Ring, outline, shelf_width, shelves, size_of
@@ -16,8 +17,7 @@ class Laser(Export):
 
     suffix = ".svg"
 
-    class Params(Options):
-        cell_size: float = option(15, "The side of a cell, or a ball's diameter, in mm.", ge=2, le=200)
+    class Params(Sized):
         kerf: float = option(0.15, "The width of the laser's cut, in mm.", ge=0, le=3)
         frame: float = option(10, "The width of the laser-cut frame, in mm.", ge=2, le=200)
 

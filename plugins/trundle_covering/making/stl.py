@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from trundle.puzzle import Export, InputError, Options, option
+from trundle.puzzle import Export, InputError, option
 from trundle_covering.lattice import Form, Lattice
-from trundle_covering.making import UNCHECKED
+from trundle_covering.making import UNCHECKED, Sized
 from trundle_covering.model import Covering
 from trundle_covering.pictures.solid import in_space
 
@@ -20,8 +20,7 @@ _NECK = 0.26
 class Stl(Export):
     suffix = ".stl"
 
-    class Params(Options):
-        cell_size: float = option(15, "The side of a cell, or a ball's diameter, in mm.", ge=2, le=200)
+    class Params(Sized):
         clearance: float = option(0.3, "The gap between two printed pieces, in mm.", ge=0.01, le=5)
 
     def render(self, level: Covering, state: str, params: Params) -> dict[str, bytes]:

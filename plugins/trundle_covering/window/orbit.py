@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from trundle.kit import Painter, theme
+from trundle.kit import Drag, Painter, theme
 from trundle_covering.pictures import solid
 from trundle_covering.pictures.colours import shaded
 from trundle_covering.pictures.solid import Part, Scene
@@ -24,15 +24,11 @@ class Orbit:
         self._radius = float(np.linalg.norm(points - self.centre, axis=1).max())
         self.rect = pygame.Rect(0, 0, 1, 1)
         self.yaw, self.pitch, self.zoom = solid.YAW, solid.PITCH, 1.0
-        self._dragging = False
+        self._drag = Drag()
         self._drawn: tuple[object, pygame.Surface] | None = None
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
-            self._dragging = self.rect.collidepoint(event.pos)
-        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
-            self._dragging = False
-        elif event.type == pygame.MOUSEMOTION and self._dragging:
+        if self._drag.moved(event, self.rect) and event.type == pygame.MOUSEMOTION:
             self.yaw -= 6 * event.rel[0] / self.rect.height
             self.pitch = min(max(self.pitch + 6 * event.rel[1] / self.rect.height, -math.pi / 2), math.pi / 2)
         elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(pointer):

@@ -6,7 +6,7 @@ from collections.abc import Set
 import numpy as np
 import pygame
 
-from trundle.kit import Painter, Picture
+from trundle.kit import Drag, Painter, Picture
 from trundle.puzzle import Box, Shape
 from trundle_covering.model import Covering
 from trundle_covering.pictures import flat
@@ -25,15 +25,11 @@ class Plan:
         self._placed = level.placed(level.shown())
         self.rect = pygame.Rect(0, 0, 1, 1)
         self.zoom, self._middle = 1.0, self._size / 2
-        self._dragging = False
+        self._drag = Drag()
         self._drawn: tuple[object, list[Shape] | pygame.Surface] | None = None
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
-            self._dragging = self.rect.collidepoint(event.pos)
-        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
-            self._dragging = False
-        elif event.type == pygame.MOUSEMOTION and self._dragging:
+        if self._drag.moved(event, self.rect) and event.type == pygame.MOUSEMOTION:
             self._middle = self._middle - np.array(event.rel) / self._picture.scale
         elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(pointer):
             zoom = min(max(self.zoom * 1.2**event.precise_y, 1), max(self._size.max() / 8, 1))

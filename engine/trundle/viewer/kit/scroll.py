@@ -6,18 +6,28 @@ from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 
 
-class Slider:
+class Drag:
+    """Follows a drag that begins in a rectangle."""
+
     def __init__(self) -> None:
         self._held = False
 
+    def moved(self, event: pygame.Event, rect: pygame.Rect) -> bool:
+        """Whether the event is part of one: the press, or a motion after it."""
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._held = rect.collidepoint(event.pos)
+        elif event.type != pygame.MOUSEMOTION:
+            self._held &= event.type not in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST)
+            return False
+        return self._held
+
+
+class Slider(Drag):
     def share(self, event: pygame.Event, rect: pygame.Rect) -> float | None:
         """How far along the bar in `rect` the event drags to, from 0 to 1, if it does."""
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._held = rect.inflate(16, 0).collidepoint(event.pos)
-        elif event.type != pygame.MOUSEMOTION:
-            self._held &= event.type != pygame.MOUSEBUTTONUP
+        if not self.moved(event, rect.inflate(16, 0)):
             return None
-        return min(max((event.pos[0] - rect.left) / rect.width, 0), 1) if self._held else None
+        return float(min(max((event.pos[0] - rect.left) / rect.width, 0), 1))
 
 
 class Scroll:
