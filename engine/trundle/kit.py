@@ -12,6 +12,6 @@ from trundle.viewer.puzzles.play import Play
 from trundle.viewer.view import View
 
 __all__ = [
-    "App", "Board", "Command", "Drag", "Menus", "Message", "Painter", "Picture", "Play", "Scroll", "ShapeBoard", "Slider",
-    "View", "theme",
+    "App", "Board", "Command", "Drag", "Menus", "Message", "Painter", "Picture", "Play", "Scroll", "ShapeBoard",
+    "Slider", "View", "theme",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from support import COMMAND, linux_only, wait_for
+from support import COMMAND, cli, linux_only, wait_for
 
 pytestmark = linux_only
 
@@ -94,3 +94,17 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(ours)
     assert b"Running" in shown
     assert b"100%" in shown
+
+
+def test_ctrl_c_inside_a_callback_from_c_is_not_lost(install):
+    source = """import ctypes, time, click, trundle
+def stubborn():
+    def interrupted(): raise KeyboardInterrupt
+    ctypes.CFUNCTYPE(None)(interrupted)()
+    for _ in range(3000): time.sleep(0.01)
+@trundle.hookimpl
+def trundle_commands(): return [click.Command("stubborn", callback=stubborn)]
+"""
+    install("stubborn", source)
+    result = cli("stubborn")
+    assert (result.returncode, result.stderr.strip()) == (130, "Interrupted.")

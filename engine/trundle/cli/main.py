@@ -1,10 +1,12 @@
 """The `trundle` group. Commands import what they need when they run, so that --help is quick."""
 
+import _thread
 import gc
 import io
 import logging
 import os
 import sys
+import threading
 from contextlib import suppress
 from typing import NoReturn
 
@@ -53,11 +55,20 @@ class _ToStderr(logging.Handler):
         print(label + printable(record.getMessage()), file=sys.stderr)
 
 
+def _keep_interrupts(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a callback from C, and the compiler makes many of those."""
+    if isinstance(lost.exc_value, KeyboardInterrupt):
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> NoReturn:
     """Exits with 0 when done, 1 for a negative answer, 2 for bad input and 130 for Ctrl-C."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    sys.unraisablehook = _keep_interrupts
     log = logging.getLogger("trundle")
     log.addHandler(_ToStderr())
     log.setLevel(logging.INFO)
