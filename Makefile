@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	$(BIN)/trundle batch three-way circuit
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 8
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

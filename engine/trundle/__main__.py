@@ -1,6 +1,6 @@
 """`python -m trundle` is the `trundle` command."""
 
-from trundle.cli.main import main
+from trundle.cli import start
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -99,7 +99,10 @@ def _load_without_compiler(cache: Any) -> None:
     if hasattr(cache, "_load_overload"):
 
         def load(signature: Any, context: Any) -> Any:
-            with suppress(Exception):  # a damaged cache is compiled again
+            with suppress(Exception):
                 return cache._load_overload(signature, context)
+            with suppress(OSError):  # it is damaged. Its index must go, or saving the new code would read it again
+                cache.flush()
+            return None
 
         cache.load_overload = load

@@ -52,11 +52,15 @@ def without_titles(lines: list[Line]) -> list[Line]:
     looks = [_look(line.text) for line in lines if line.text and not _WORD.search(line.text)]
     usual = Counter(looks or [_look(line.text) for line in lines if line.text]).most_common(1)
 
-    def is_title(text: str) -> bool:
-        could_be_cells = _look(text) == usual[0][0] or (usual[0][0][0] == 1 and text.strip().isalpha())
-        return bool(_WORD.search(text)) and (bool(re.fullmatch(r"[A-Z][a-z]+\W*", text)) or not could_be_cells)
+    def is_title(index: int) -> bool:
+        text, after = lines[index].text, [bool(line.text) for line in lines[index + 1 : index + 4]]
+        if _look(text) == usual[0][0] or (usual[0][0][0] == 1 and text.strip().isalpha()):  # it could be cells
+            return (
+                text.strip().isalpha() and after == [False, True, True] and not any(one.text for one in lines[:index])
+            )
+        return bool(_WORD.search(text))
 
-    rows = [index for index, line in enumerate(lines) if line.text and not is_title(line.text)]
+    rows = [index for index, line in enumerate(lines) if line.text and not is_title(index)]
     return lines[rows[0] : rows[-1] + 1] if rows else lines
 
 

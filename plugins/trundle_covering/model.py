@@ -107,7 +107,7 @@ class Covering(Playable):
         if region == set(self.holes):
             raise ValueError("the shape has no cells")
         if self.names and len(self.names) != len(self.pieces):
-            raise ValueError(f"there are {len(self.names)} names for {len(self.pieces)} pieces")
+            raise ValueError(f"there must be a name for each piece: {len(self.pieces):,}, not {len(self.names):,}")
         return self
 
     @classmethod
@@ -148,6 +148,9 @@ class Covering(Playable):
     def __getstate__(self) -> dict[Any, Any]:
         """Less what is cached, which is large and quick to make again."""
         return super().__getstate__() | {"__dict__": {name: getattr(self, name) for name in type(self).model_fields}}
+
+    def prepare(self) -> None:
+        _ = self.colours, self.space.number_of
 
     def name(self, piece: int) -> str:
         return self.names[piece] if self.names else str(piece + 1)

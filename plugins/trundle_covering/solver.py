@@ -22,12 +22,13 @@ def moves_to(level: Covering, state: str, wanted: Mapping[int, Sequence[Cell]]) 
     return [*map(lift_move, sorted(placed.keys() - right)), *(place_move(piece, wanted[piece]) for piece in order)]
 
 
-def assembled(level: Covering, budget: Budget) -> Covering:
-    """The same level, with its pieces where they fill the shape."""
-    answer = solve(level, budget=budget)
+def assembled(level: Covering, state: str, budget: Budget) -> Covering:
+    """The same level, with its pieces where they fill the shape: if it can be, as they are in `state`."""
+    answer = solve(level, state, budget=budget)
     if answer.moves is None:
         raise InputError(f"There is no answer to show: {answer.reason}.")
-    pieces = tuple(tuple(cells) for _, cells in sorted(map(parse_move, answer.moves)))
+    placed = level.placed(state) | dict(map(parse_move, answer.moves))
+    pieces = [placed[piece] for piece in range(len(level.pieces))]
     return level.model_validate(level.model_dump() | {"pieces": pieces})
 
 

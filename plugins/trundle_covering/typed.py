@@ -138,7 +138,7 @@ def _shape(heading: Line, lines: list[Line], lattice: Lattice) -> dict[Cell, str
         return _labels(lines, lattice, drawn=True)
     sides = re.split(r"\s*(?:[x\u00d7]|by)\s*", heading.text.lower())
     if len(sides) != (1 if lattice.balls else lattice.dimensions) or not all(
-        re.fullmatch(r"\d{1,6}", n) for n in sides
+        re.fullmatch(r"0*[1-9]\d{0,5}", n) for n in sides
     ):
         sample = "4" if lattice.balls else "x".join(["10", "6", "2"][: lattice.dimensions])
         raise InputError(f"line {heading.number}: write the size as '{sample}', or draw the shape below that line.")

@@ -8,8 +8,9 @@ import click
 @click.command(short_help="List the paths that the water could take in a level of pipes.")
 @click.argument("file")
 @click.option("--buildable", is_flag=True, help="List only those that the level's tiles are enough for.")
+@click.option("--time-limit", type=click.FloatRange(0, min_open=True), default=60.0, metavar="S", help="[60]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
-def routes(file: str, buildable: bool, as_json: bool) -> int:
+def routes(file: str, buildable: bool, time_limit: float, as_json: bool) -> int:
     """List every path from the start to the end in FILE, with the pipe that each cell needs.
 
     A cell that can ever move may hold any pipe. A route is buildable if the tiles that can move are enough for it.
@@ -23,7 +24,7 @@ def routes(file: str, buildable: bool, as_json: bool) -> int:
     if problems := level.problems():
         raise InputError(f"{file}: {' '.join(problems)}")
     try:
-        found = find_routes(level.grid, level.start(), Budget())
+        found = find_routes(level.grid, level.start(), Budget(time_limit))
     except GaveUp as error:
         click.echo(f"Gave up: {error}.", err=True)
         return 1

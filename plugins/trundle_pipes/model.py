@@ -116,7 +116,7 @@ class Pipes(Playable, Editable):
         for role, name in ((START, "start"), (END, "end")):
             cell = next((cell for cell, tile in enumerate(state) if tile & role), None)
             if cell is None:
-                found.append(f"There is no {name}: no cell from r1c1 to {grid.name(len(state) - 1)} is marked as it.")
+                found.append(f"There is no {name}. Mark one cell as the {name}.")
             elif (side := state[cell] & OPENINGS) not in SIDE_NAMES:
                 found.append(
                     f"The {name}, at {grid.name(cell)}, has {side.bit_count()} openings. It needs exactly one."

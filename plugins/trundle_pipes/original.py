@@ -31,6 +31,10 @@ _Line = tuple[int, list[str]]
 
 
 def read_csv(text: str) -> tuple[Grid, State, int]:
+    if re.search("^Limit of moves: ", text, re.MULTILINE):
+        raise InputError(
+            "this is a picture of a level, which cannot be read. Save the level with --out, as JSON or CSV."
+        )
     lines = list(_lines(text))
     while lines and len(lines[0][1]) < 7 and not _WHOLE.fullmatch(lines[0][1][0]) and len(lines) > 3:
         if not _is_head(lines[1:]) and _is_head([(0, ["0"]), *lines[1:]]):
@@ -101,7 +105,7 @@ def _tile(line: _Line, cell: str) -> int:
     number, fields = line
     if len(fields) not in _FIELDS:
         raise InputError(
-            f"line {number}: cell {cell} has {len(fields)} fields, but needs 7, or 10 in the older format."
+            f"line {number}: cell {cell} needs 7 fields, or 10 in the older format, but has {len(fields)}."
         )
     named = dict(zip(_FIELDS[len(fields)], fields, strict=True))
     road = _number(line, f"the road of cell {cell}", 0, OPENINGS, named.pop("road", "0"))

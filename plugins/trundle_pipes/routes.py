@@ -8,7 +8,7 @@ from trundle_pipes import tiles
 from trundle_pipes.rules import Grid, State
 from trundle_pipes.tiles import END, OPENINGS, SIDES, START, Kind
 
-MAX_ROUTES = 100_000
+MAX_ROUTES, _MOST_STEPS = 100_000, 2_500_000
 
 
 class Route(NamedTuple):
@@ -28,26 +28,40 @@ def find_routes(grid: Grid, state: State, budget: Budget) -> list[Route]:
     routes: list[Route] = []
     path = {start: state[start] & OPENINGS}
 
-    def go(cell: int | None, side: int) -> None:
+    stride = grid.cols + 1  # sets of cells are bits, with an unused one after each row
+    bits = [1 << cell // grid.cols * stride + cell % grid.cols for cell in range(len(state))]
+    steps = 0
+
+    def can_reach_the_end(cell: int, free: int) -> bool:
+        """Without this, an open board is mostly paths that have walled themselves in."""
+        wet, before = bits[cell], 0
+        while wet != before and not wet & bits[end]:
+            wet, before = wet | (wet << 1 | wet >> 1 | wet << stride | wet >> stride) & free, wet
+        return bool(wet & bits[end])
+
+    def go(cell: int | None, side: int, free: int) -> None:
+        nonlocal steps
         budget.check()
         entry = tiles.opposite(side)
-        if cell is None or cell in path:
+        if cell is None or not free & bits[cell] or not can_reach_the_end(cell, free):
             return
         if cell == end:
             if state[end] & entry:
                 lacking = Counter(openings for at, openings in path.items() if at in mobile) - plain
                 buildable = not Counter(map(_is_straight, lacking.elements())) - turning
                 routes.append(Route((*path.items(), (end, entry)), buildable))
-            if len(routes) > MAX_ROUTES:
-                raise GaveUp(f"there are more than {MAX_ROUTES:,} routes")
+                steps += len(path)
+            if len(routes) > MAX_ROUTES or steps > _MOST_STEPS:
+                raise GaveUp(f"there are too many routes to list: more than {len(routes) - 1:,}")
             return
         for onward in SIDES:
             if onward != entry and (cell in mobile or state[cell] & OPENINGS == entry | onward):
                 path[cell] = entry | onward
-                go(grid.beside(cell, onward), onward)
+                go(grid.beside(cell, onward), onward, free ^ bits[cell])
                 del path[cell]
 
-    go(grid.beside(start, path[start]), path[start])
+    passable = sum(bit for cell, bit in enumerate(bits) if cell in mobile or cell == end or tiles.conducts(state[cell]))
+    go(grid.beside(start, path[start]), path[start], passable)
     return sorted(routes, key=lambda route: len(route.steps))
 
 

@@ -68,8 +68,9 @@ def _rows(text: str) -> list[_Row]:
         numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells)
         inside = rows and rows[0].line < row.line < rows[-1].line
         like_a_row = 2 * numbers >= len(row.cells) and (not rows or len(row.cells) >= len(rows[0].cells))
+        like_a_row |= bool(rows) and len(row.cells) == len(rows[-1].cells) and max(map(len, row.cells)) < 3
         # Without its last row a board may still be whole, but not without its first.
-        if inside or (like_a_row and not (_is_whole(rows) and row.line < rows[0].line)):
+        if inside or (like_a_row and not ((_is_whole(rows) or _is_whole(rows[1:])) and row.line < rows[0].line)):
             raise InputError(f"line {row.line}: '{strange:.20}' is neither a tile's number nor the gap.")
     return rows
 

@@ -38,6 +38,10 @@ def test_so_is_a_spreadsheet_or_a_table(tmp_path, text):
     assert read(tmp_path, text).pieces == PIECES
 
 
+def test_a_line_that_could_be_cells_is_a_title_only_if_it_stands_apart(tmp_path):
+    assert [read(tmp_path, f"{first}CCDD\nCCDD").height for first in ("Aabb\n", "EASY\n\n")] == [3, 2]
+
+
 def test_a_label_that_is_used_apart_names_two_pieces(tmp_path):
     assert read(tmp_path, "AB\nBA").names == ("A", "A", "B", "B")
 

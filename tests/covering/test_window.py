@@ -42,6 +42,17 @@ def test_a_piece_is_moved_lifted_and_played_by_keys(open_puzzle):
     ]  # fmt: skip
 
 
+def test_an_export_asks_for_its_sizes(open_puzzle, tmp_path):
+    window = open_puzzle(Rectangle.read("AB"))
+    window.menu("Game", "Export: laser …")
+    for text in ("0", "100"):
+        assert "Kerf" in window.texts()
+        window.click(next(iter(window.dialog.fields.values())))
+        window.write(text)
+    window.answer("cut")
+    assert 'width="226.300mm"' in (tmp_path / "cut.svg").read_text()
+
+
 def test_one_sided_pieces_do_not_turn_over(open_puzzle):
     window = open_puzzle(Rectangle.read(f"one-sided\n{ELS}"))
     window.key("tab")

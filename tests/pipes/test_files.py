@@ -53,7 +53,7 @@ def test_a_csv_is_written_as_the_original_writes_it(tmp_path):
         ("3;\n3;\n3;", "3;\n3;\n300;", "line 3: the columns must be a whole number from 1 to 20"),
         ("12,False", "16,False", "line 9: the road of cell r2c2"),
         ("12,False", "12,Maybe", "line 9: start of cell r2c2 must be True or False, not 'Maybe'"),
-        ("12,False", "12", "line 9: cell r2c2 has 6 fields"),
+        ("12,False", "12", "line 9: cell r2c2 needs 7 fields, or 10 in the older format, but has 6"),
         ("4,True", "4,False", "There is no start"),
         ("12,False,False", "8,False,True", "2 ends, but a level has one: r2c1 (line 8) and r2c2 (line 9)"),
         ("4,True", "1,True", "The start, at r1c3, cannot move and faces up, off the board"),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from trundle.puzzle import colour_of, read_level
+from trundle.puzzle import Game, colour_of, read_level, write_game
 from trundle.viewer.puzzles.draft import Draft
 from trundle.viewer.puzzles.editor import EditView
 from trundle_pipes.model import Pipes
@@ -132,6 +132,16 @@ def test_unsaved_work_is_not_dropped_without_asking(editor):
     assert editor.app.running
     editor.answer("draft")
     assert (read_level(Pipes, "draft.json"), editor.app.running) == (level, False)
+
+
+def test_a_value_that_is_still_being_typed_is_saved_and_a_saved_game_is_not_saved_over(editor):
+    write_game(Game(LEVEL), "game.json")
+    editor.drop("game.json")
+    editor.click(editor.view.column.fields["limit"])
+    editor.write(9, then="ctrl+s")
+    editor.answer("level")
+    assert [read_level(Pipes, name).limit for name in ("game.json", "level.json")] == [3, 9]
+    assert "Wrote level.json" in editor.texts()
 
 
 def test_unsaved_work_can_be_dropped(editor):

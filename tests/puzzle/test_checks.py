@@ -54,7 +54,12 @@ def test_each_fault_is_caught():
         def draw(self, state):
             yield Box(0, 0, fill="pink")
 
+    class Grasping(Maze):
+        class Params(Maze.Params):
+            seed: int = 0
+
     for puzzle, fault in {
+        Grasping: "--seed of `Params` is an option of Trundle's own",
         Chancy: "generation is repeatable",
         Forgetful: "from a .txt file changed",
         Moody: "two results",

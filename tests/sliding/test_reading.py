@@ -25,7 +25,10 @@ def read(tmp_path, text, encoding="utf-8"):
         " 1  2  3  4\n 5     7  8\n 9  6 10 11",
         "1  2  3  4\n5     7  8\n9  6  10 11",
         "\ufeff" + PLAIN.replace("\n", "\r\n"),
-        *(f"{title}\n\n{PLAIN}" for title in ("My puzzle", "Board 12", "15 puzzle", "3x4", "3 4", "# 1 2 3 4")),
+        *(
+            f"{title}\n\n{PLAIN}"
+            for title in ("My puzzle", "Board 12", "15 puzzle", "3x4", "Puzzle 15\n3 4", "3 4", "# 1 2 3 4")
+        ),
         PLAIN + "\nIt takes 3 moves.\n",
         PLAIN.replace(" ", ",").replace("\n", ",,\n") + ",,,,,\n",
         "Title,,,,\n" + "".join(f",{line.replace(' ', ',')}\n" for line in PLAIN.splitlines()),
@@ -74,6 +77,7 @@ def test_a_gap_at_the_edge_is_told_from_padding(tmp_path, text, tiles):
         ("1 2 3\n4 5\n6 7 0", "line 2 has 2 cells"),
         ("1 2 3\n4 5 O\n7 8 6", "line 2: 'O' is neither"),
         ("1 2 3\n4 5 0\n7 8 G", "line 3: 'G' is neither"),
+        ("1 2 3 4\n5 6 7 8\n9 A B C\nD E F 0", "line 3: 'A' is neither"),
         ("#N/A,2\n3,0", "line 1: '#N/A' is neither"),
         ("1 2\n-3 0", "'-3' is neither"),
         ("hello", "no board"),

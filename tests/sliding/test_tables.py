@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -49,6 +50,17 @@ def test_a_cache_that_cannot_be_written_is_only_a_warning(cache, caplog):
     (cache / "sliding").write_text("in the way")
     assert max(set(load()[0]) - {255}) > 10
     assert "built again next time" in caplog.text
+
+
+def test_a_damaged_index_of_compiled_code_is_made_again(write, tmp_path):
+    write("k/tiny.py", "from trundle.jit import kernel\n@kernel\ndef double(x): return 2 * x\nprint(double(4))")
+    environment = os.environ | {"TRUNDLE_CACHE": str(tmp_path / "own")}
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "k/tiny.py"], env=environment, capture_output=True).stdout.split() == [
+            b"8"
+        ]
+        (index,) = (tmp_path / "own").rglob("*.nbi")
+        index.write_bytes(b"")
 
 
 def test_two_processes_may_build_at_once(cache, write):

@@ -112,7 +112,8 @@ def test_the_form_makes_a_new_game_and_flags_a_bad_value(open_puzzle):
     window.click(fields["rows"])
     window.write(2, then="ctrl+n")
     window.settle()
-    assert (window.play.level, window.view.title) == (generate(Sliding, 7, rows=2), "Sliding tiles, seed 7")
+    as_wide_as_before = generate(Sliding, 7, rows=2, cols=NEAR.cols)
+    assert (window.play.level, window.view.title) == (as_wide_as_before, "Sliding tiles, seed 7")
 
 
 def test_a_game_is_saved_and_opened_with_its_history(open_puzzle, open_window):
@@ -129,6 +130,28 @@ def test_a_game_is_saved_and_opened_with_its_history(open_puzzle, open_window):
     Path("bad.txt").write_text("1 1\n2 0")
     window.drop("bad.txt")
     assert ("repeated" in window.dialog.text, window.game.position) == (True, 1)
+
+
+def test_a_game_under_way_is_not_lost(open_puzzle):
+    window = open_puzzle(NEAR)
+    window.key("right")
+    window.key("ctrl+n")
+    window.settle()
+    assert (window.game.moves, window.play.level.rows) == ([], 3)
+    window.key("ctrl+b")
+    window.key("down")
+    window.key("ctrl+q")
+    assert (window.dialog.title, window.app.running) == ("Save the game?", True)
+    window.key("return")
+    window.answer("kept")
+    assert (read_game(Sliding, "kept.json").moves, window.app.running) == (["4", "1"], False)
+
+
+def test_a_large_board_is_zoomed_about_the_pointer(open_puzzle):
+    window = open_puzzle(generate(Sliding, 1, rows=50, cols=50))
+    window.move(before := window.spot(48.5, 49.5))
+    window.wheel(9)
+    assert (window.board.picture.scale > 40, window.spot(48.5, 49.5)) == (True, pytest.approx(before, abs=20))
 
 
 def test_the_start_screen_opens_each_puzzle_and_no_shortcut_is_taken_twice(open_window):

@@ -8,8 +8,27 @@ from typing import Any, Literal, get_args, get_origin
 from trundle.puzzle.model import Options
 from trundle.validation import validate
 
+TAKEN_FLAGS = frozenset(
+    [
+        "--seed",
+        "--out",
+        "--json",
+        "--visual",
+        "--view",
+        "--time-limit",
+        "--memory-limit",
+        "--verbose",
+        "-v",
+        "--scale",
+        "--screenshot",
+        "--help",
+        "-h",
+    ]
+)
+"""Trundle's own, on the commands that also get a plugin's."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Setting:
     name: str
     description: str
@@ -27,7 +46,11 @@ class Setting:
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return label_of(self.name)
+
+
+def label_of(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def flag_of(name: str) -> str:

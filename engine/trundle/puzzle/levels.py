@@ -85,6 +85,10 @@ def read_level(puzzle: type[_P], source: Source) -> _P:
     return _read(puzzle, source)[0]
 
 
+def holds_a_game(puzzle: type[Puzzle], source: Source) -> bool:
+    return _read(puzzle, source)[1] is not None
+
+
 def read_game(puzzle: type[Puzzle], source: Source) -> Game:
     """A saved game, or a new one of any level file."""
     return _resume(*_read(puzzle, source), source)

@@ -55,6 +55,9 @@ class Puzzle(Model):
         """The state in which the level is printed or pictured."""
         return self.start()
 
+    def prepare(self) -> None:
+        """Work out and keep whatever makes the first drawing slow. The window calls it in a thread."""
+
     def text(self, state: State) -> str:
         return glyph_grid(self.draw(state))
 

@@ -1,13 +1,14 @@
 """Shortest-path searches that know no puzzle: breadth-first, A* and IDA*."""
 
 import heapq
+import itertools
 import math
 from collections.abc import Iterator
-from itertools import count
 
 from trundle.puzzle.budget import Budget
 from trundle.puzzle.model import Playable, State
 from trundle.puzzle.solver import Answer, Solver
+from trundle.text import count
 
 _Parents = dict[State, tuple[State, str] | None]
 _REMEMBERED_STATES = 200_000
@@ -38,7 +39,7 @@ def a_star(level: Playable, start: State, budget: Budget) -> Answer:
     """Hart, Nilsson and Raphael (1968). States are opened again, so the bound need only be honest."""
     parents: _Parents = {start: None}
     costs = {start: 0}
-    order = count()
+    order = itertools.count()
     frontier = [(level.lower_bound(start), 0, next(order), start)]  # the deepest first, among equals
     deepest = -1
     while frontier:
@@ -112,7 +113,7 @@ def _path(parents: _Parents, state: State) -> list[str]:
 
 
 def _exhausted(states: int) -> Answer:
-    return Answer.unsolvable(f"it can never be solved: no solved position is among the {states:,} that can be reached")
+    return Answer.unsolvable(f"it can never be solved: moves lead to {count(states, 'position')}, and to no solved one")
 
 
 class BreadthFirst(Solver):

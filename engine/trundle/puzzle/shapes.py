@@ -7,6 +7,7 @@ of its geometry is measured from there, so that the window can slide it from one
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ SERIES = (
 """For things that only need telling apart. The first seven are Okabe and Ito's, for colour-blind eyes."""
 
 
+@lru_cache(4096)
 def colour_of(fill: Fill) -> str:
     if isinstance(fill, int):
         return SERIES[fill % len(SERIES)]
@@ -90,6 +92,9 @@ class Shape:
     """What a click on it plays."""
     key: Hashable = None
     """Shapes with the same key before and after a move slide from one place to the other."""
+
+    def __post_init__(self) -> None:
+        colour_of(self.fill)  # a wrong one is told at the line that has it
 
     @property
     def geometry(self) -> Hashable:

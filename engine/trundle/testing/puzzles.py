@@ -14,10 +14,11 @@ from xml.etree import ElementTree
 from trundle.errors import InputError
 from trundle.puzzle import levels, showing
 from trundle.puzzle.budget import Budget, GaveUp
+from trundle.puzzle.fields import TAKEN_FLAGS, settings_of
 from trundle.puzzle.game import Game
 from trundle.puzzle.model import Editable, Playable, Puzzle, State
 from trundle.puzzle.search import breadth_first
-from trundle.puzzle.shapes import Shape, bounds_of, colour_of
+from trundle.puzzle.shapes import Shape, bounds_of
 from trundle.puzzle.solving import solve, solvers_for
 from trundle.puzzle.worker import Worker
 from trundle.testing.results import Broken, CheckResult, Skip, attempt, explain, require
@@ -80,6 +81,9 @@ class _Trial:
         self._puzzle, self._given, self._worker, self._folder = puzzle, params, worker, folder
 
     def generates(self) -> None:
+        for setting in settings_of(self._puzzle.Params):
+            taken = TAKEN_FLAGS & {setting.flag, setting.short}
+            require(not taken, f"{' and '.join(taken)} of `Params` is an option of Trundle's own. Rename it")
         self._params = validate(self._puzzle.Params, self._given, str)
         self._levels = [levels.make_level(self._puzzle, self._params, seed, Budget()) for seed in _SEEDS]
         for level in (*self._levels, *self._puzzle.examples().values()):
@@ -171,7 +175,6 @@ class _Trial:
         for state in (level.start(), level.shown(), *(state for state, _ in walked[-1:])):
             shapes = list(level.draw(state))
             require(shapes and all(isinstance(shape, Shape) for shape in shapes), "`draw` must yield shapes")
-            require(all(colour_of(shape.fill) for shape in shapes), "a shape has no colour")
             keys = [shape.key for shape in shapes if shape.key is not None]
             require(len(set(keys)) == len(keys), "two shapes have the same key")
         require(level.text(level.shown()).strip(), "the text is empty. Give the shapes a `glyph` or a `text`")

@@ -30,7 +30,7 @@ class App:
         self.running = True
         self.pointer = (-1, -1)
         self.dialog: Dialog | None = None
-        self.menu_bar = MenuBar()
+        self.menu_bar = MenuBar(lambda: self.widgets.commit())
         self.paint = Painter(self.screen, scale)
         self.widgets, self._dialog_widgets = Widgets(self.paint), Widgets(self.paint)
         self.view: View = Home(self)

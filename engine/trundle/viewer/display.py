@@ -11,7 +11,7 @@ from trundle.viewer.kit.paint import badge
 SIZE = 1280, 800
 _NO_DISPLAY = (
     "There is no display to open the window on. "
-    "`trundle view --screenshot FILE.png` and the other commands need none: see `trundle --help`."
+    "With --screenshot FILE.png, `view`, `play` and `edit` need none, like the other commands."
 )
 
 

@@ -20,7 +20,7 @@ class Sheet(Export):
     def render(self, level: Covering, state: str, params: Options) -> dict[str, str]:
         if len(level.pieces) > _MOST_PIECES:
             raise InputError(f"A sheet has room for {_MOST_PIECES:,} pieces, not {len(level.pieces):,}.")
-        level = level if level.answer else assembled(level, Budget())
+        level = level if level.answer else assembled(level, state, Budget())
         answer, task = level.shown(), f"Fill the shape with these {len(level.pieces):,} pieces."
         if level.lattice is SQUARES:
             rule = f"They may {'' if level.flip else 'not '}be turned over."

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from trundle_covering.model import Covering
 
 TRAY, EMPTY = "#3a4658", "#e4e8ee"
-_MOST_LABELS = 1000
+_MOST_LABELS, _MOST_CELLS_APART = 1000, 10_000
 
 
 def draw(level: "Covering", state: str) -> Iterator[Shape]:
@@ -31,6 +31,11 @@ def frame(level: "Covering", state: str) -> Iterator[Shape]:
     """With its empty cells."""
     width, height = (level.space.points.max(axis=0) + 1).tolist()
     yield Box(0, 0, width, height, inset=-0.16, corner=0.2, fill=TRAY)
+    if (
+        len(state) > _MOST_CELLS_APART and len(state) == width * height and "\0" in state
+    ):  # they would be too small to tell apart
+        yield Box(0, 0, width, height, inset=0, corner=0, fill=EMPTY)
+        return
     for (x, y), owner in zip(level.space.cells, state, strict=True):
         if not ord(owner):
             yield empty_cell(x, y)

@@ -53,7 +53,9 @@ class TrayBoard(Board):
         self._level, self.picture, self._small, self._scroll = play.level, Picture(), Picture(), Scroll()
         self.held: Held | None = None
         self._turned: dict[int, Form] = {}
-        self._longest = max(max(size_of(form_of(piece))) for piece in self._level.pieces)
+        self._longest = (
+            max(max(values) - min(values) for one in self._level.pieces for values in zip(*one, strict=True)) + 1
+        )
         self._state, self._placed = play.state, self._level.placed(play.state)
         self._still: tuple[object, list[Shape]] = None, []
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from math import floor
 
 from trundle.puzzle.shapes import Shape
 from trundle.text import one_line
@@ -9,7 +10,9 @@ from trundle.text import one_line
 
 def glyph_grid(shapes: Iterable[Shape]) -> str:
     """Each cell shows the glyph of its topmost shape that has one."""
-    cells = {(round(one.x), round(one.y)): one_line(glyph) for one in shapes if (glyph := one.glyph or one.text)}
+    cells = {
+        (floor(one.x + 0.5), floor(one.y + 0.5)): one_line(glyph) for one in shapes if (glyph := one.glyph or one.text)
+    }
     if not cells:
         return ""
     xs, ys = zip(*cells, strict=True)

@@ -100,7 +100,8 @@ class Popup:
 
 
 class MenuBar:
-    def __init__(self) -> None:
+    def __init__(self, before_command: Callable[[], None]) -> None:
+        self._before_command = before_command
         self.menus: Menus = {}
         self.titles: dict[str, pygame.Rect] = {}
         self.popup: Popup | None = None
@@ -139,6 +140,7 @@ class MenuBar:
             if command or key == pygame.K_ESCAPE or (pressed and not self.popup.rect.collidepoint(event.pos)):
                 self.close()
             if command:
+                self._before_command()
                 command.action()
         else:
             return key is not None and self._use_shortcut(event, bool(typing))
@@ -162,6 +164,7 @@ class MenuBar:
         for command in self.commands():
             unlike_typing = command.keys.startswith("Ctrl+") or command.keys[1:].isdigit()  # F1 and so on
             if command.answers(event) and (unlike_typing or not typing):
+                self._before_command()
                 if command.enabled():
                     command.action()
                 return True

@@ -130,6 +130,11 @@ class Widgets:
         field.edit_position = len(field.text)
         field.cursor_has_moved_recently = True
 
+    def commit(self) -> None:
+        """What is being typed counts, as if the field had been left."""
+        if field := self.typing:
+            self._leave(field)
+
     def blur(self) -> None:
         self.manager.set_focus_set(None)
 

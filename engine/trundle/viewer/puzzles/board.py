@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 import pygame
 
 from trundle.puzzle.model import Playable, State
-from trundle.puzzle.shapes import Point, Shape
+from trundle.puzzle.shapes import Bounds, Point, Shape, bounds_of
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.puzzles.picture import Picture
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from trundle.viewer.app import App
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_ZOOMED_CELL, _MOST_ZOOM = 48, 4
 
 
 class Board(View):
@@ -39,7 +40,7 @@ class Board(View):
 class ShapeBoard(Board):
     """It shows the level's shapes, slides those that have keys, and plays the move of one that is clicked."""
 
-    gestures = (("Click", "Play a move"), ("Arrows, Enter", "Play by keys"))
+    gestures = (("Click", "Play a move"), ("Arrows, Enter", "Play by keys"), ("Wheel", "Zoom a large board"))
 
     def __init__(self, app: "App", play: Play) -> None:
         super().__init__(app, play)
@@ -47,6 +48,7 @@ class ShapeBoard(Board):
         self.cursor: Point | None = None
         """Where the arrow keys are, in a puzzle that has no use of its own for them."""
         self._drawn: tuple[State, Step | None] | None = None
+        self._zoom, self._middle = 1.0, 0j
         self._shapes: list[Shape] = []
         self._pointed: tuple[Point, Shape | None] | None = None
 
@@ -79,6 +81,13 @@ class ShapeBoard(Board):
             self.cursor = None
             if shape := self.shape_at(event.pos):
                 self.play.move(shape.move)
+        elif event.type == pygame.MOUSEWHEEL and self.area.collidepoint(self.app.pointer):
+            self._refresh()
+            most = max(self.app.paint.px(_ZOOMED_CELL) / self.picture.scale * self._zoom, 1)
+            zoom = min(max(self._zoom * 1.25**event.precise_y, 1), most, _MOST_ZOOM)
+            pointed = complex(*self.picture.to_drawing(self.app.pointer))
+            self._middle, self._zoom = pointed + (self._middle - pointed) * self._zoom / zoom, zoom
+            self._fit()
         elif event.type == pygame.KEYDOWN and self.play.game and not event.mod & pygame.KMOD_CTRL:
             key = pygame.key.name(event.key)
             if move := self.play.game.level.key_move(self.play.state, key):
@@ -101,8 +110,8 @@ class ShapeBoard(Board):
     def draw_marks(self, paint: Painter) -> None:
         """Of the hint, and of what a click or Enter would play."""
         pointed = self._under_cursor() if self.cursor else self.shape_at(paint.pointer)
-        if pointed and self.play.allows(pointed.move):
-            self.picture.outline(paint, pointed, theme.ACCENT, 3 if self.cursor else 2)
+        if pointed and ((legal := self.play.allows(pointed.move)) or self.cursor):
+            self.picture.outline(paint, pointed, theme.ACCENT if legal else theme.FAINT, 3 if self.cursor else 2)
         for shape in self.shapes if self.play.hint else ():
             if shape.move == self.play.hint:
                 self.picture.outline(paint, shape, theme.ORANGE, 5)
@@ -116,14 +125,26 @@ class ShapeBoard(Board):
             before = known or (self.shapes_of(step.before) if step else ())
             places = {one.key: (one.x, one.y) for one in before if one.key is not None}
             self._shapes, self._pointed = list(self.shapes_of(state)), None
-            self.picture.fit(
-                self.app.paint, self.area.inflate(-self.app.paint.px(48), -self.app.paint.px(32)), self._shapes
-            )
+            self._bounds = bounds_of(self._shapes)
             self._moving = [
                 (one, *places[one.key]) for one in self._shapes if places.get(one.key, (one.x, one.y)) != (one.x, one.y)
             ]
+            for one, _, _ in self._moving[:1] if self._zoom > 1 else ():
+                if not self.area.contains(self.picture.rect_of(one)):
+                    self._middle = complex(one.x, one.y)
+            self._fit()
         moving = {id(one) for one, _, _ in self._moving} if step else set()
         self._still, self._drawn = [one for one in self._shapes if id(one) not in moving], (state, step)
+
+    def _fit(self) -> None:
+        paint, whole = self.app.paint, self._bounds
+        right, down = whole.width / 2 / self._zoom, whole.height / 2 / self._zoom
+        x = min(max(self._middle.real, whole.left + right), whole.right - right)
+        y = min(max(self._middle.imag, whole.top + down), whole.bottom - down)
+        self._middle = complex(x, y)
+        self.picture.fit(
+            paint, self.area.inflate(-paint.px(48), -paint.px(32)), Bounds(x - right, y - down, x + right, y + down)
+        )
 
     def _centres(self) -> list[tuple[Point, Shape]]:
         return [((one.x + x, one.y + y), one) for one in self.shapes if one.move for x, y in [one.extent().centre]]

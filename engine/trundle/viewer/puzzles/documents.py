@@ -1,24 +1,27 @@
 """Files in and out of a puzzle's window."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from trundle.files import check_writable
 from trundle.puzzle import catalog, showing
 from trundle.puzzle.budget import Budget
+from trundle.puzzle.export import Export
 from trundle.puzzle.model import Puzzle, State
 from trundle.viewer.kit.files import FileDialog
 from trundle.viewer.kit.menu import Command
+from trundle.viewer.puzzles.form import OptionsDialog
 from trundle.viewer.puzzles.jobs import Jobs
 
 if TYPE_CHECKING:
     from trundle.viewer.app import App
 
 
-def _export(level: Puzzle, path: Path, state: State, view: str, budget: Budget) -> list[Path]:
-    return showing.save_as(level, path, state, view)
+def _export(level: Puzzle, path: Path, state: State, view: str, typed: dict[str, Any], budget: Budget) -> list[Path]:
+    return showing.save_as(level, path, state, view, typed)
 
 
 class Documents:
@@ -26,6 +29,7 @@ class Documents:
         self._app, self._puzzle, self._jobs = app, puzzle, jobs
         self._folder = near.parent if near else Path()
         self._stem = catalog.name_of(puzzle)
+        self._typed: dict[str, dict[str, Any]] = defaultdict(dict)
         self.suffixes = (".json", *puzzle.suffixes)
 
     def ask_to_open(self, use: Callable[[Path], object]) -> None:
@@ -38,12 +42,18 @@ class Documents:
         def write(view: str, path: Path) -> None:
             check_writable(path.parent)
             level, state = shown()
-            self._jobs.run("Exporting", _export, level, path, state, view, then=self.tell_of)
+            self._jobs.run("Exporting", _export, level, path, state, view, self._typed[view], then=self.tell_of)
 
-        return [
-            Command(f"Export: {view} …", partial(self.ask_to_save, "Export", partial(write, view), (export.suffix,)))
-            for view, export in showing.exports_for(self._puzzle).items()
-        ]
+        def ask(view: str, export: type[Export]) -> None:
+            title = f"Export: {view}"
+            choose = partial(self.ask_to_save, title, partial(write, view), (export.suffix,))
+            if export.Params.model_fields:
+                self._app.open(OptionsDialog(title, export.Params, self._typed[view], choose))
+            else:
+                choose()
+
+        exports = showing.exports_for(self._puzzle)
+        return [Command(f"Export: {view} …", partial(ask, view, export)) for view, export in exports.items()]
 
     def tell_of(self, written: list[Path]) -> None:
         more = f" and {len(written) - 1:,} more" if len(written) > 1 else ""

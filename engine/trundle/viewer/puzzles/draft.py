@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from trundle.puzzle.levels import write_level
+from trundle.puzzle.levels import holds_a_game, read_level, write_level
 from trundle.puzzle.model import Editable
 from trundle.puzzle.shapes import Point
 from trundle.validation import checking
@@ -15,6 +15,11 @@ class Draft:
         self.tool = next((tool.name for tool in level.tools() if tool.value is None), "")
         self.undone: list[Editable] = []
         self.earlier: list[Editable] = []
+
+    @classmethod
+    def open(cls, puzzle: type[Editable], path: Path) -> "Draft":
+        """A saved game is not saved over, since its moves would go."""
+        return cls(read_level(puzzle, path), None if holds_a_game(puzzle, path) else path)
 
     @property
     def unsaved(self) -> bool:

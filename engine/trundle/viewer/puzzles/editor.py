@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from trundle.errors import InputError
-from trundle.puzzle import levels
+from trundle.puzzle.fields import label_of
 from trundle.puzzle.model import Editable, Playable
 from trundle.puzzle.shapes import Shape
 from trundle.puzzle.solver import Answer
@@ -77,14 +77,14 @@ class EditView(View):
         column.begin(area.move_to(width=px(WIDTH)))
         column.heading("Level")
         for tool in (tool for tool in tools if tool.value is not None):
-            field = column.row(tool.name, _label(tool.name), "", partial(self._type, tool.name), RIGHT[1])
+            field = column.row(tool.name, label_of(tool.name), "", partial(self._type, tool.name), RIGHT[1])
             field.tip = tool.help
         column.heading("Tools")
         self._clicking = [tool for tool in tools if tool.value is None]
         for index, tool in enumerate(self._clicking):
             choose = partial(setattr, draft, "tool", tool.name)
             column.button(
-                f"tool {tool.name}", (LEFT, RIGHT)[index % 2], "", choose, label=_label(tool.name), tip=tool.help
+                f"tool {tool.name}", (LEFT, RIGHT)[index % 2], "", choose, label=label_of(tool.name), tip=tool.help
             )
             column.y += ROW * (index % 2 or index == len(self._clicking) - 1)
         column.heading("Draft")
@@ -113,7 +113,7 @@ class EditView(View):
             self.draft.tool = self._clicking[event.key - pygame.K_1].name
 
     def open_file(self, path: Path) -> None:
-        self._replace(Draft(levels.read_level(type(self.draft.level), path), path))
+        self._replace(Draft.open(type(self.draft.level), path))
 
     def update(self) -> None:
         draft = self.draft
@@ -199,6 +199,7 @@ class EditView(View):
 
     def _write(self, then: Callable[[], object], path: Path) -> None:
         self.draft.save(path)
+        self.update()  # or an edit just made would clear the note
         self.documents.tell_of([path])
         then()
 
@@ -225,7 +226,3 @@ class _Trial(PlayView):
 
     def leave(self, go: Callable[[], object]) -> None:
         self.editor.leave(go)
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ").capitalize()

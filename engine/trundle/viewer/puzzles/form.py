@@ -1,17 +1,64 @@
-"""The rows of a form that is made from a puzzle's `Params`."""
+"""Forms that are made from `Params`: a puzzle's, and an export's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import pygame
 
 from trundle.errors import InputError
-from trundle.puzzle.fields import Setting, read_options, settings_of
+from trundle.puzzle.fields import Setting, label_of, read_options, settings_of
 from trundle.puzzle.levels import draw_seed
-from trundle.puzzle.model import Options
+from trundle.puzzle.model import Options, Puzzle
+from trundle.viewer.kit import theme
 from trundle.viewer.kit.column import RIGHT, ROW, Column, with_point
+from trundle.viewer.kit.dialogs import Dialog
 from trundle.viewer.kit.menu import Command
+from trundle.viewer.kit.paint import Painter
+from trundle.viewer.kit.widgets import Widgets
+
+
+class OptionsDialog(Dialog):
+    """For an export's options."""
+
+    width, accept_text, cancel_text = 620, "Next", "Cancel"
+
+    def __init__(self, title: str, params: type[Options], typed: dict[str, Any], then: Callable[[], object]) -> None:
+        """It changes `typed`, so that the values are there the next time."""
+        super().__init__(title)
+        self._params, self._settings, self._typed, self._then = params, settings_of(params), typed, then
+        self._problem = ""
+
+    def body_height(self, paint: Painter, width: int) -> int:
+        return paint.px(36 * len(self._settings) + 20)
+
+    def layout(self, widgets: Widgets, paint: Painter) -> None:
+        super().layout(widgets, paint)
+        self.fields = {}
+        for index, setting in enumerate(self._settings):
+            place = pygame.Rect(
+                self.body.left + paint.px(96), self.body.top + paint.px(36 * index), paint.px(90), paint.px(28)
+            )
+            field = self.fields[setting] = widgets.field(place, lambda _: None)
+            value = self._typed.get(setting.name, setting.default)
+            field.show_value("" if value is None else str(value))
+
+    def accept(self) -> None:
+        typed = {setting.name: with_point(field.text.strip()) or None for setting, field in self.fields.items()}
+        try:
+            read_options(self._params, typed, label_of)
+        except InputError as error:
+            self._problem = str(error)
+        else:
+            self._typed |= typed
+            self._then()
+
+    def draw_body(self, paint: Painter) -> None:
+        for setting, field in self.fields.items():
+            y, left = field.rect.centery, field.rect.right + paint.px(12)
+            paint.text(setting.label, (self.body.left, y), anchor="midleft", width=paint.px(92))
+            paint.text(setting.description, (left, y), theme.MUTED, "small", "midleft", round(self.body.right - left))
+        paint.text(self._problem, self.body.bottomleft, theme.RED, "small", "bottomleft", self.body.width)
 
 
 class Form:
@@ -23,7 +70,11 @@ class Form:
         """For the next level only."""
 
     def read(self) -> Options:
-        return read_options(self._params, self.typed, lambda name: name.replace("_", " ").capitalize())
+        return read_options(self._params, self.typed, label_of)
+
+    def values_of(self, level: Puzzle) -> dict[str, Any]:
+        """For the rows that are fields of a level too, such as its size."""
+        return {name: value for name, value in level if name in self._params.model_fields and isinstance(value, int)}
 
     def take_seed(self) -> int:
         seed, self.seed = self.seed, None

@@ -45,7 +45,7 @@ def edit(puzzle: type[Puzzle], source: str | None, scale: float | None, screensh
     if source is None:
         draft = Draft(puzzle.blank())
     elif os.path.exists(source):
-        draft = Draft(levels.read_level(puzzle, source), Path(source))
+        draft = Draft.open(puzzle, Path(source))
     elif source == "-" or source in puzzle.examples():
         draft = Draft(levels.read_level(puzzle, source))
     else:

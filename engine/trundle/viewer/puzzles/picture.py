@@ -58,8 +58,9 @@ class Picture:
 
     def outline(self, paint: Painter, shape: Shape, colour: Colour, width: int = 3) -> None:
         """It has a white edge, so that it shows on any colour."""
-        self._trace(paint, shape, "white", paint.px(width + 3))
-        self._trace(paint, shape, colour, paint.px(width))
+        pen = min(paint.px(width), max(round(self.scale / 10), 2))
+        self._trace(paint, shape, "white", pen + min(paint.px(3), pen - 1))
+        self._trace(paint, shape, colour, pen)
 
     def _trace(self, paint: Painter, shape: Shape, colour: Colour, pen: int) -> None:
         rect = self.rect_of(shape)

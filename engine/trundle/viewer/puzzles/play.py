@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from trundle.puzzle.game import Game
+from trundle.puzzle.levels import write_game
 from trundle.puzzle.model import Playable, Puzzle, State
 from trundle.puzzle.solver import Answer
 from trundle.puzzle.solving import solve
@@ -14,6 +16,7 @@ from trundle.viewer.puzzles.jobs import Job, Jobs
 _STEP_S, _HINT_S = 0.14, 5
 _SLOWEST_RATE, _LONGEST_PLAYBACK_S = 4, 25
 _FRAME_SHARE_S = 0.008
+_DEAD_END = "No solution from here. Undo, or restart."
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,18 @@ class Play:
         self._plan: tuple[State, tuple[str, ...]] | None = None  # without it, quick hints could go in circles
         self._asking: Job | None = None
         self._ticked = time.monotonic()
+        self._saved_moves = self.game.moves.copy() if self.game else []
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the player has work in it that no file has."""
+        game = self.game
+        return bool(game and game.position and not (game.solved or self.helped) and game.moves != self._saved_moves)
+
+    def save(self, path: Path) -> None:
+        assert self.game
+        write_game(self.game, path)
+        self._saved_moves = self.game.moves.copy()
 
     @property
     def state(self) -> State:
@@ -170,7 +185,7 @@ class Play:
         if not self.game or self.game.over:
             return
         self.pause()
-        level, state, left, fresh = self.level, self.game.state, self.game.moves_left, self.game.position == 0
+        level, state, left, fresh = self.game.level, self.game.state, self.game.moves_left, self.game.position == 0
 
         def finish(answer: Answer) -> None:
             if answer.moves:
@@ -179,7 +194,10 @@ class Play:
             elif answer.status == "gave_up":
                 self.jobs.tell(f"Gave up: {answer.reason}.", "bad")
             else:
-                self.jobs.tell(f"{'No solution' if fresh else 'No solution from here'}: {answer.reason}.", "bad")
+                self.jobs.tell(
+                    f"No solution: {answer.reason}." if fresh or level.why_unsolvable(level.start()) else _DEAD_END,
+                    "bad",
+                )
 
         self.jobs.start(
             doing, lambda budget, call: solve(level, state, budget=budget.part(seconds, left), call=call), finish

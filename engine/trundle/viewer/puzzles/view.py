@@ -10,10 +10,13 @@ import pygame
 from trundle import registry
 from trundle.errors import InputError
 from trundle.puzzle import catalog, levels, showing
+from trundle.puzzle.budget import Budget
 from trundle.puzzle.game import Game
 from trundle.puzzle.model import Editable, Playable, Puzzle, State
+from trundle.puzzle.solving import Call
 from trundle.text import count, one_line
 from trundle.viewer.kit import column, theme
+from trundle.viewer.kit.dialogs import Question
 from trundle.viewer.kit.menu import Command, Menus
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.puzzles.bars import BAR_HEIGHT, STRIP_HEIGHT, GameBar, Strip, clock_text
@@ -58,10 +61,14 @@ class PlayView(View):
         self.board: Board | None = None
         self.bar: GameBar | None = None
         self.origin, self.title = "", self.name
+        self._dropped: tuple[Game | Puzzle, str] | None = None
         if opened is None:
             self.form.seed = seed
             self.new_level()
         else:
+            self.form.typed = (
+                self.form.values_of(opened.level if isinstance(opened, Game) else opened) | self.form.typed
+            )
             self._put(opened, Path(source).name if source else "" if seed is None else f"seed {seed}")
 
     @property
@@ -73,20 +80,29 @@ class PlayView(View):
         return bool(self.jobs.current or (self.play and self.play.busy) or (self.board and self.board.animating))
 
     def new_level(self) -> None:
-        for field in self.app.widgets.fields:
-            if field.edited:  # Ctrl+N, while it is still being typed
-                field.commit()
         try:
             params = self.form.read()
         except InputError as error:
             self.jobs.tell(str(error), "bad")
             return
         seed = self.form.take_seed()
-        then = partial(self._put, origin=f"seed {seed}")
-        self.jobs.run("Making a level", levels.make_level, self.puzzle, params, seed, then=then)
+
+        def make(budget: Budget, call: Call) -> Puzzle:
+            level: Puzzle = call(levels.make_level, self.puzzle, params, seed, budget=budget)
+            budget.report("Drawing it")
+            level.prepare()
+            return level
+
+        self.jobs.start("Making a level", make, partial(self._put, origin=f"seed {seed}"))
 
     def open_example(self, name: str) -> None:
-        self._put(self.puzzle.examples()[name], name)
+        self._put(level := self.puzzle.examples()[name], name)
+        self.form.typed |= self.form.values_of(level)
+
+    def go_back(self) -> None:
+        """To the game that the last new one took the place of."""
+        if self._dropped:
+            self._put(*self._dropped)
 
     def open_file(self, path: Path) -> None:
         name = levels.guess_puzzle(path) if path.suffix.lower() == ".json" else None
@@ -105,6 +121,7 @@ class PlayView(View):
     def menus(self) -> Menus:
         game: list[Command | None] = [Command("Back to the editor", self.back, "Ctrl+T")] if self.back else [
             Command("New", self.new_level, "Ctrl+N"),
+            Command("Back to the last game", self.go_back, "Ctrl+B", enabled=lambda: self._dropped is not None),
             Command("Open …", partial(self.documents.ask_to_open, self.open_file), "Ctrl+O"),
         ]  # fmt: skip
         menus = {"Game": game}
@@ -151,6 +168,14 @@ class PlayView(View):
         if self.bar:
             self.bar.draw(paint)
 
+    def leave(self, go: Callable[[], object]) -> None:
+        play = self.play
+        if not (play and play.game and play.unsaved):
+            go()
+            return
+        save, drop = Command("Save", partial(self._save_game, play, go)), Command("Don't save", go)
+        self.app.open(Question("Save the game?", "Its moves will be lost if you do not.", save, drop))
+
     def close(self) -> None:
         if self.board:
             self.board.close()
@@ -169,6 +194,8 @@ class PlayView(View):
     def _put(self, opened: Game | Puzzle, origin: str) -> None:
         self.jobs.cancel()
         self.jobs.tell()
+        if self.play:
+            self._dropped = self.play.game or self.play.level, self.origin
         self.play, self.origin = Play(opened, self.jobs), origin
         self.title = one_line(f"{self.name}, {origin}" if origin else self.name)
         self._make_board()
@@ -196,23 +223,24 @@ class PlayView(View):
             levels.write_level(play.level, path)
             files.tell_of([path])
 
-        def save_game(path: Path) -> None:
-            assert play.game
-            levels.write_game(play.game, path)
-            files.tell_of([path])
-
         commands: list[Command | None] = []
         if following := self._next_example():
             commands.append(Command("Next level", partial(self.open_example, following), "N"))
         if self.playing:
-            commands.append(
-                Command("Save the game …", partial(files.ask_to_save, "Save", save_game, (".json",)), "Ctrl+S")
-            )
+            commands.append(Command("Save the game …", partial(self._save_game, play), "Ctrl+S"))
         ask = partial(files.ask_to_save, "Save the level", save_level, files.suffixes)
         commands.append(Command("Save the level …", ask, "" if self.playing else "Ctrl+S"))
         if isinstance(play.level, Editable) and not self.back:
-            commands.append(Command("Edit the level", partial(self._edit, play.level), "Ctrl+E"))
+            commands.append(Command("Edit the level", partial(self.leave, partial(self._edit, play.level)), "Ctrl+E"))
         return [*commands, None, *files.exports(shown), None]
+
+    def _save_game(self, play: Play, then: Callable[[], object] = lambda: None) -> None:
+        def write(path: Path) -> None:
+            play.save(path)
+            self.documents.tell_of([path])
+            then()
+
+        self.documents.ask_to_save("Save", write, (".json",))
 
     def _move_commands(self, play: Play, game: Game) -> list[Command | None]:
         def change_rate(factor: float) -> None:
