@@ -3,12 +3,15 @@ import shutil
 import subprocess
 import textwrap
 
+import numpy as np
 import pytest
 from hypothesis import settings
+from PIL import Image
+from skimage.transform import ProjectiveTransform, warp
 
 import toys
 from driving import Window
-from support import ROOT, fake_package
+from support import BOX, ROOT, draw_track, fake_package
 from trundle import registry
 from trundle.puzzle import catalog
 from trundle.viewer.puzzles.view import PlayView
@@ -65,6 +68,19 @@ def robot(write):
         return write(name, f"from trundle import PinMode, RobotBase, Servo\n{top}\nclass Bot(RobotBase):\n{body}\n")
 
     return robot
+
+
+@pytest.fixture
+def photo(tmp_path):
+    """A taped loop of 3,000 mm in an area of 1200 by 900, seen askew and half in shadow; and the area's corners."""
+    corners = np.array([(330, 190), (1310, 150), (1520, 1090), (110, 1020)])
+    with Image.open(draw_track(tmp_path / "flat.png", BOX)) as flat:
+        to_flat = ProjectiveTransform.from_estimate(corners, np.array([(0, 0), (800, 0), (800, 600), (0, 600)]))
+        seen = warp(np.asarray(flat), to_flat, output_shape=(1200, 1600), cval=1)
+    light = np.linspace(1, 0.7, 1200)[:, None] * np.where(np.arange(1600) > 900, 0.4, 1)
+    grain = np.random.default_rng(1).normal(0, 4, seen.shape)
+    Image.fromarray(((40 + 170 * seen) * light + grain).clip(0, 255).astype(np.uint8)).save(tmp_path / "floor.jpg")
+    return tmp_path / "floor.jpg", corners.ravel().tolist()
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ import trundle
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "data" / "reference"
 COMMAND = [sys.executable, "-m", "trundle"]
+BOX = [(100, 100), (700, 100), (700, 500), (100, 500), (100, 100)]
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

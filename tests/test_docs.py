@@ -4,7 +4,7 @@ import json
 
 from support import ROOT, cli, example, run_once
 from trundle.puzzle import find, read_game, read_level, solve
-from trundle.sim.body import load_body
+from trundle.sim.body.load import load_body
 from trundle.sim.settings import Settings, read_settings
 
 

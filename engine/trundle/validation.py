@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -42,6 +42,9 @@ _WORDING = {
     "int_from_float": "must be a whole number",
     "int_type": "must be a whole number",
     "bool_parsing": "must be true or false",
+    "model_type": "must be a table",
+    "too_long": "must have at most {max_length:,} items",
+    "too_short": "must not be empty",
     "tuple_type": "must be a list",
     "string_type": "must be text in quotes",
     "literal_error": "must be {expected}",
@@ -67,15 +70,23 @@ def checking(model: type[Model], place: Callable[[str], str] = str) -> Iterator[
         raise InputError(one_line(f"{place(key)} {_complaint(model, problem)}", 1000)) from None
 
 
+def _model_in(annotation: object) -> type[BaseModel] | None:
+    """It may be optional, or one of many."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
+
+
 def _complaint(model: type[BaseModel], problem: ErrorDetails) -> str:
     kind, value = problem["type"], problem["input"]
     if kind == "extra_forbidden":
         *parents, key = map(str, problem["loc"])
         for parent in parents:
-            inner = model.model_fields[parent].annotation if parent in model.model_fields else None
-            if not (isinstance(inner, type) and issubclass(inner, BaseModel)):
-                return "is not a known key."
-            model = inner
+            if not parent.isdecimal():
+                field = model.model_fields.get(parent)
+                if not (field and (inner := _model_in(field.annotation))):
+                    return "is not a known key."
+                model = inner
         return f"is not a known key. {suggest(key, model.model_fields, 'keys')}"
     if kind == "missing":
         return "is missing."
@@ -86,5 +97,7 @@ def _complaint(model: type[BaseModel], problem: ErrorDetails) -> str:
     if not problem["loc"]:
         return f"{rule}."
     comma = kind == "float_parsing" and re.fullmatch(r"\s*-?\d+,\d+\s*", str(value))
+    if isinstance(value, dict) and kind == "value_error":  # a whole table
+        return f"{rule}."
     shown = value if isinstance(value, str) and value.strip() else repr(value)
     return f"{rule}, not {shown:.80}.{' Write a decimal point, not a comma.' if comma else ''}"

@@ -5,9 +5,8 @@ import math
 import pytest
 
 import trundle
-from support import draw_track, run_once
+from support import BOX, draw_track, run_once
 
-BOX = [(100, 100), (700, 100), (700, 500), (100, 500), (100, 100)]
 OPEN = [(20, 300), (780, 300)]
 OVAL_MM = 2 * 280 + 2 * math.pi * 170
 
@@ -68,8 +67,8 @@ def test_lost_is_dated_from_where_the_line_ended_and_the_robot_drives_on(constan
 
 
 @pytest.mark.parametrize(("lost_after", "outcome"), [(2, "ok"), (1, "lost")])
-def test_a_gap_is_forgiven_for_as_long_as_is_set(constant, tmp_path, lost_after, outcome):
-    track = draw_track(tmp_path / "t.png", [(20, 300), (300, 300)], [(420, 300), (780, 300)])
+def test_bare_floor_is_forgiven_for_as_long_as_is_set(constant, tmp_path, lost_after, outcome):
+    track = draw_track(tmp_path / "t.png", [(20, 300), (280, 300), (280, 500), (440, 500), (440, 300), (780, 300)])
     assert (
         run_once(constant(1600, 1400), track, start=(100, 300, 0), duration=8, lost_after=lost_after).outcome == outcome
     )
@@ -96,7 +95,7 @@ def test_going_nowhere_is_stalled(constant, tmp_path, line, pulses):
 def test_stalling_takes_as_long_as_is_set(constant):
     bot = constant(1500, 1500)
     assert run_once(bot, duration=4.9).outcome == run_once(bot, duration=7, stalled_after=8).outcome == "ok"
-    assert "never told to turn" in run_once(bot, duration=5.1).detail
+    assert "never told to turn" in run_once(bot, duration=5.1).cause.text
 
 
 @pytest.mark.parametrize("line", [BOX, OPEN], ids=["loop", "open"])

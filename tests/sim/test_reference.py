@@ -8,7 +8,7 @@ import pytest
 
 import trundle
 from support import REFERENCE
-from trundle.sim.body import load_body
+from trundle.sim.body.load import load_body
 from trundle.sim.scene import build_scene
 from trundle.sim.settings import Settings
 from trundle.sim.track.load import load_track

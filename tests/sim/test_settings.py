@@ -8,7 +8,6 @@ from trundle_tracks import FOLDER
 POSITIVE = [
     "track_size",
     "size",
-    "sensor_distance",
     "speed",
     "duration",
     "dt",
@@ -24,6 +23,13 @@ POSITIVE = [
 def test_a_number_out_of_range_names_its_option(key, value):
     with pytest.raises(InputError, match=f"^--{key.replace('_', '-')} must "):
         read_settings({key: value})
+
+
+@pytest.mark.parametrize("value", ["nan", "inf", "far", True, 10**12, -(10**12)])
+def test_sensors_may_be_behind_the_axle_but_not_just_anywhere(value):
+    assert read_settings({"sensor_distance": -20}).sensor_distance == -20
+    with pytest.raises(InputError, match=r"^--sensor-distance must "):
+        read_settings({"sensor_distance": value})
 
 
 @pytest.mark.parametrize(

@@ -14,17 +14,16 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 import trundle
-from support import draw_track
+from support import BOX, draw_track
 from trundle import InputError
 from trundle.sim.track import download
-from trundle.sim.track.image import read_floor
+from trundle.sim.track.image import decode, read_floor
 from trundle.sim.track.load import load_track
 from trundle.sim.track.tracing import trace
 from trundle_tracks import FOLDER, TRACKS
 
 PATTERN = np.zeros((48, 64), bool)
 PATTERN[8:16, 8:56] = PATTERN[8:40, 8:16] = True
-BOX = [(100, 100), (700, 100), (700, 500), (100, 500), (100, 100)]
 
 
 def saved(image, kind="PNG", **options):
@@ -67,7 +66,7 @@ IMAGES = {
 
 @pytest.mark.parametrize("kind", IMAGES)
 def test_every_kind_of_raster_is_read_as_it_looks(kind):
-    floor, preview = read_floor(IMAGES[kind](), "t")
+    floor, preview = read_floor(decode(IMAGES[kind]()))
     assert np.array_equal(floor[::-1] <= 128, PATTERN)
     assert np.array_equal(np.asarray(preview.convert("L")) <= 128, PATTERN)
 
@@ -75,7 +74,7 @@ def test_every_kind_of_raster_is_read_as_it_looks(kind):
 def test_a_pixel_is_light_by_the_originals_rule():
     pixels = np.random.default_rng(1).integers(0, 256, (1500, 1500, 4), np.uint8)
     red, green, blue, alpha = pixels.astype(int).transpose(2, 0, 1)
-    floor, _ = read_floor(saved(Image.fromarray(pixels), "TIFF"), "t")
+    floor, _ = read_floor(decode(saved(Image.fromarray(pixels), "TIFF")))
     assert np.array_equal(floor[::-1] > 128, red + green + blue + 3 * (255 - alpha) > 384)
 
 
@@ -92,7 +91,7 @@ def claiming(width, height):
         (lambda: b"", "empty"),
         (lambda: b"hello", "not an image"),
         (lambda: b"<!DOCTYPE html><p>", "web page"),
-        (lambda: saved(shades(0, 255), "EPS"), "drawing"),
+        (lambda: saved(shades(0, 255), "EPS"), "PostScript"),
         (lambda: (FOLDER / "oval.png").read_bytes()[:3000], "cut short"),
         (lambda: saved(shades(200, 255)), "blank"),
         (lambda: saved(shades(0, 20)), "dark all over"),
@@ -100,9 +99,10 @@ def claiming(width, height):
         (lambda: claiming(90_000, 90_000), "120 megapixels"),
     ],
 )
-def test_a_bad_image_is_refused_with_its_cause(data, message):
+def test_a_bad_image_is_refused_with_its_cause(tmp_path, data, message):
+    (tmp_path / "t.png").write_bytes(data())
     with pytest.raises(InputError, match=f"^t.png: .*{message}"):
-        read_floor(data(), "t.png")
+        load_track("t.png")
 
 
 def eight(degrees):

@@ -1,36 +1,23 @@
 """The world step and its noise, driven with no robot."""
 
 import math
-from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import run_once
-from trundle import InputError
 from trundle.robot.signals import WHEELS
-from trundle.sim.body import load_body
+from trundle.sim.body.load import load_body
 from trundle.sim.scene import build_scene
 from trundle.sim.settings import Settings
-from trundle.sim.track.load import load_track
 from trundle.sim.world import World
-
-oval = cache(lambda: load_track("oval"))
+from worlds import oval, stepped, tell
 
 
 def world_of(runs, pulses, **settings):
     scene = build_scene(oval(), load_body("classic"), Settings(**{"start": (300, 90, 0)} | settings))
-    world = World(scene, 1, range(runs))
-    world.settle(np.array([[slot, WHEELS, *pulses] for slot in range(runs)], float).tobytes())
-    return world
-
-
-def stepped(world, steps=1):
-    for _ in range(steps):
-        world.exchange(b"", advance=True)
-    return world.state
+    return tell(World(scene, 1, range(runs)), (WHEELS, *pulses))
 
 
 @given(st.integers(-3000, 6000), st.integers(-3000, 6000), st.floats(-720, 720))
@@ -83,41 +70,3 @@ def test_readings_flip_by_chance_but_the_referee_sees_the_truth(chance):
     for sensor in range(5):
         assert (flips >> sensor & 1).mean() == pytest.approx(chance, rel=0.15)
     assert not world.state["longest_blind"].any()
-
-
-BODY = """
-    wheel_base_mm = 100
-    top_speed_mm_s = 200
-    [motors]
-    left = { servo = 9 }
-    right = { servo = 10, invert = true }
-    [sensors]
-    pins = ["A0", "A1", "A2"]
-    spacing_mm = 20
-    distance_mm = 50
-    dark = "high"
-"""
-
-
-def test_a_body_file_beside_the_robot_is_used(robot, write):
-    write("bot.toml", BODY)
-    bot = robot("""
-        motors_microseconds = 2500, 500
-        def loop(self): print(*[self.analog_read(pin) for pin in ("A0", "A1", "A2")])
-    """)
-    run = run_once(bot, duration=0.6)
-    assert (run.output[:9], run.distance_mm) == ("0 1023 0\n", 120)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("spacing_mm", "spacing", "sensors.spacing is not a known key. Did you mean 'spacing_mm'"),
-        ("servo = 9", "servo = 10", "pin 10 is used twice"),
-        ("A2", "A7", "no pin 'A7'"),
-        ("= 100", "= 0", "wheel_base_mm must be more than 0"),
-    ],
-)
-def test_a_bad_body_is_refused(write, old, new, message):
-    with pytest.raises(InputError, match=message):
-        load_body(str(write("body.toml", BODY.replace(old, new))))

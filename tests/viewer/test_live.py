@@ -11,6 +11,7 @@ import pygame
 import pytest
 
 import trundle
+from trundle.sim.body.load import load_body
 from trundle.sim.report.tables import TraceWriter
 from trundle.viewer.kit import theme
 from trundle.viewer.simulator import live
@@ -26,7 +27,7 @@ def clock(monkeypatch):
 
 def as_trace(rows):
     file = io.StringIO()
-    TraceWriter(file, 5).write(rows)
+    TraceWriter(file, load_body("classic")).write(rows)
     return list(csv.reader(file.getvalue().splitlines()))
 
 

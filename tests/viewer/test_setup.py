@@ -191,7 +191,7 @@ def test_tracks_and_robots_come_from_lists_dialogs_and_drops(open_window, robot,
 def test_a_parameter_field_reaches_the_robot(open_window):
     window = open_window()
     window.fill("set cruise", 40)
-    assert window.live.row["pulse"].tolist() == [1540, 1460]
+    assert window.live.row["command"].tolist() == [40, -40]
 
 
 def test_many_parameters_can_be_scrolled_to(open_window, robot):

@@ -55,7 +55,7 @@ def test_help_lists_every_shortcut_and_no_two_are_the_same(open_window):
 
 def test_menus_work_by_keyboard(open_window):
     window = open_window()
-    for key in ("f10", "right", "down", "return"):
+    for key in ("f10", "right", "right", "down", "return"):
         window.key(key)
     assert window.live.playing
     window.key("ctrl+q")

@@ -14,8 +14,15 @@ TRACKS = {
     "hairpins": "Tight turns, with the next stretch close beside.",
     "star": "Corners sharper than a right angle.",
 }
+WRITTEN = {
+    "raceway": "Three metres of fast bends, timed at a gate.",
+    "rescue": "An open course with gaps, a crossing and a finish.",
+}
 
 
 @hookimpl
 def trundle_tracks() -> list[TrackEntry]:
-    return [TrackEntry(name, FOLDER / f"{name}.png", description) for name, description in TRACKS.items()]
+    kinds = (TRACKS, "png"), (WRITTEN, "toml")
+    return [
+        TrackEntry(name, FOLDER / f"{name}.{suffix}", text) for some, suffix in kinds for name, text in some.items()
+    ]

@@ -1,4 +1,4 @@
-"""`trundle robots`, `tracks`, `puzzles` and `plugins`."""
+"""`trundle robots`, `bodies`, `tracks`, `puzzles` and `plugins`."""
 
 import click
 
@@ -23,6 +23,19 @@ def robots(as_json: bool) -> None:
         for name, entry in registry.installed().robots.items()
     ]
     _show("robots", rows, as_json)
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+def bodies(name: str | None, as_json: bool) -> None:
+    """List the preset bodies, or print the file of one to start your own from."""
+    from trundle.sim.body.load import descriptions, preset_text
+
+    if name:
+        say(preset_text(name).rstrip())
+    else:
+        _show("bodies", [{"name": name, "description": text} for name, text in descriptions().items()], as_json)
 
 
 @click.command()

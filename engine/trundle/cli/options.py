@@ -10,22 +10,37 @@ from trundle.errors import InputError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-_OPTIONS = [
-    ("--track-size", "MM", "The image's longer side.  [800]"),
+_TRACK_OPTIONS = [
+    ("--track-size", "MM", "The image's longer side.  [a drawing's true size, or 800]"),
+    ("--line-width", "MM", "Scale the track so that its line is this wide."),
+    ("--line", "auto|dark|light", "The line's shade.  [auto]"),
+    ("--colours", "auto|grey|light|dark", "As what the sensors read them.  [auto]"),
+    ("--page", "N", "Of a PDF."),
+    ("--corners", "X,Y,...", "Four pixels of a photo, round an area from its top left."),
+    ("--real-size", "WIDTH,HEIGHT", "Of that area, in mm."),
     ("--start", "X,Y,DEGREES", "Where the robot starts.  [the straightest stretch]"),
-    ("--body", "NAME|FILE", "The wheels, sensors and wiring.  [classic]"),
+    ("--start-gate", "X,Y,X,Y", "The clock starts here. With no finish gate, each lap ends here too."),
+    ("--checkpoints", "X,Y,X,Y,...", "Gates to pass in order."),
+    ("--finish-gate", "X,Y,X,Y", "The run is over here."),
+]
+_OPTIONS = [
+    *_TRACK_OPTIONS,
+    ("--body", "NAME|FILE", "The wheels, sensors and wiring: see `trundle bodies`.  [classic]"),
     ("--size", "FACTOR", "Multiplies the body's lengths.  [classic: 4]"),
     ("--sensor-distance", "MM", "From the axle to the sensors, before --size.  [classic: 10]"),
     ("--speed", "FACTOR", "Multiplies the wheels' speed.  [classic: 1.5]"),
     ("--duration", "S", "How long a run lasts.  [60]"),
-    ("--dt", "MS", "The length of a step.  [classic: 6]"),
+    ("--dt", "MS", "The length of a step.  [by the top speed; classic: 6]"),
     ("--seed", "N", "The same seed gives the same result.  [drawn]"),
     ("--noise", "all|none|LIST", "Any of interval,position,sensors,motors."),
     ("--noise-interval", "MS", "How much longer or shorter a step may be.  [half of --dt]"),
     ("--noise-position", "MM", "How far the start may move, in x and in y.  [10]"),
     ("--noise-heading", "DEGREES", "How far the start may turn.  [14.3]"),
     ("--noise-sensors", "CHANCE", "That a reading is flipped.  [0.00001]"),
-    ("--noise-motors", "US", "How far each pulse may be off.  [20]"),
+    ("--noise-motors", "US", "How far each pulse may be off; 500 is full drive.  [20]"),
+    ("--noise-mismatch", "SHARE", "How much each motor's speed may be off for a whole run.  [0.03; classic: 0]"),
+    ("--noise-battery", "SHARE", "How far the battery may have run down.  [0.1; classic: 0]"),
+    ("--start-within", "S", "How long the referee waits for the robot to set off.  [30; classic: 0]"),
     ("--lost-after", "S", "With no line under the sensors.  [2]"),
     ("--stalled-after", "S", "With no progress.  [5]"),
     ("--point-spacing", "MS", "Between the recorded points of a trajectory.  [100]"),
@@ -44,9 +59,18 @@ screenshot_option = click.option(
 run_option = click.option("--run", metavar="K", help="Replay run K of the batch that had this --seed.")
 
 
-def simulation_options(command: _Command) -> _Command:
-    for name, metavar, text in reversed(_OPTIONS):
+def _with_options(options: list[tuple[str, str, str]], command: _Command) -> _Command:
+    for name, metavar, text in reversed(options):
         command = click.option(name, metavar=metavar, help=text)(command)
+    return command
+
+
+def track_options(command: _Command) -> _Command:
+    return _with_options(_TRACK_OPTIONS, command)
+
+
+def simulation_options(command: _Command) -> _Command:
+    command = _with_options(_OPTIONS, command)
     for decorate in (
         click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."),
         click.argument("track", required=False),

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from trundle.robot import board, signals
-from trundle.robot.board import Board, Pin, PinMode, whole_number
+from trundle.robot.board import Board, Pin, PinError, PinMode, whole_number
 
 
 class RobotBase:
@@ -51,12 +51,44 @@ class RobotBase:
 
     def analog_read(self, pin: Pin) -> int:
         """The level on an analog input such as "A0", from 0 to 1023."""
-        return self.__board.read_level(pin)
+        return self.__board.read_analog(pin)
 
     def analog_write(self, pin: Pin, value: float) -> None:
         """Put out PWM with a duty from 0 to 255. Values beyond those count as the nearer end."""
         duty = min(max(whole_number(value, "a PWM duty"), 0), 255)
         self.__board.drive(self.__board.claim(pin), signals.PWM, duty)
+
+    def shield_write(self, port: int, speed: float) -> None:
+        """Drive the motor on port 1 to 4 of a motor shield, from -255 to 255."""
+        if type(port) is not int or not 1 <= port <= signals.SHIELD_PORTS:
+            raise PinError(f"there is no shield port {port!r}: the ports are 1 to {signals.SHIELD_PORTS}")
+        self.__board.tell(signals.SHIELD, port - 1, whole_number(speed, "a motor's speed"))
+
+    def rc_read(self, pin: Pin) -> int:
+        """The microseconds that an RC sensor takes to discharge: more over dark ground."""
+        wired = self.__board
+        if (number := wired.number(pin)) not in wired.wiring.timed:
+            raise PinError(f"the body has no RC sensor on pin {pin}")
+        return wired.levels[number]
+
+    def encoder_read(self) -> tuple[int, int]:
+        """The counts of the left and the right wheel. Only an encoder with two pins counts backwards."""
+        wired = self.__board
+        if not wired.wiring.encoders:
+            raise PinError("the body has no [encoders]")
+        left, right = (wired.levels[pins[0]] if pins else 0 for pins in wired.wiring.encoders)
+        return left, right
+
+    def distance_read(self) -> int:
+        """Millimetres to what the distance sensor sees."""
+        wired = self.__board
+        if not wired.wiring.sonar:
+            raise PinError("the body has no [distance_sensor]")
+        return round(wired.levels[wired.wiring.sonar[1]] / signals.ECHO_US_PER_MM)
+
+    def serial_read(self) -> str:
+        """The text that has come since the last call. It may be empty."""
+        return self.__board.read_serial()
 
     def millis(self) -> int:
         """Simulated milliseconds since the start. The clock stands still until `loop` returns or delays."""

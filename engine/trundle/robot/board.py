@@ -1,10 +1,10 @@
 """One run's pins and clock, as a Python robot sees them."""
 
-from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from enum import IntEnum
-from typing import NoReturn
 
-from trundle.robot import signals
+from trundle.robot import parts, signals
+from trundle.robot.wiring import Wiring
 
 Pin = int | str
 Change = tuple[int, int, float, float]
@@ -21,14 +21,13 @@ class PinError(Exception):
 
 
 class _Inputs(dict[Pin, bool]):
-    """The digital level of each readable pin. Reading is one lookup; a miss is always an error."""
+    """The digital level of each input that a sensor drives, so that reading it is one lookup."""
 
     __slots__ = ("board",)
     board: "Board"
 
-    def __missing__(self, pin: Pin) -> NoReturn:
-        self.board.number(pin)
-        raise PinError(f"pin {pin} is an output, so it cannot be read")
+    def __missing__(self, pin: Pin) -> bool:
+        return self.board.level_of(pin) >= signals.HIGH_FROM
 
 
 class Board:
@@ -36,33 +35,36 @@ class Board:
 
     def __init__(
         self,
-        pin_count: int,
-        names: Mapping[str, int],
+        wiring: Wiring,
         slot: int,
         clock: MutableSequence[int],
         changes: dict[int, Change],
         wait: Callable[[int], None],
     ) -> None:
-        self.slot, self.clock, self.wait = slot, clock, wait
+        self.wiring, self.slot, self.clock, self.wait = wiring, slot, clock, wait
         self._changes = changes
-        self._pin_count = pin_count
-        self._numbers: dict[Pin, int] = {pin: pin for pin in range(pin_count)}
-        self._numbers.update(names.items())
-        self._names = {pin: name for name, pin in names.items()}
-        self.readable_as = [self._every_name(pin) for pin in range(pin_count)]  # empty for an output
-        self.levels = [signals.FLOATING] * pin_count
+        self._numbers: dict[Pin, int] = {pin: pin for pin in range(wiring.pin_count)}
+        self._numbers.update(wiring.names.items())
+        self._names = {pin: name for name, pin in wiring.names.items()}
+        self._parts = parts.readers(self)
+        self.readable_as = [self._plain_names(pin) for pin in range(wiring.pin_count)]  # its keys in `inputs`
+        self.readable_as += [()] * (signals.MAX_LEVELS - wiring.pin_count)
+        self.levels = [signals.FLOATING] * signals.MAX_LEVELS
         self.modes: dict[int, int] = {}  # of the pins that the robot has set up
-        self._written: dict[Pin, bool] = {}  # of the pins that are plain outputs
-        self.inputs = _Inputs.fromkeys(self._numbers, False)
-        self.inputs.board = self  # type: ignore[attr-defined]
+        self.written: dict[Pin, bool] = {}  # of the pins that are plain outputs
+        self.fell_at: dict[int, int] = {}  # when each last stopped being driven high
+        self._polled_at: dict[int, int] = {}
+        self._unsent = list(wiring.serial)
+        self.inputs = _Inputs()
+        self.inputs.board = self
 
     def number(self, pin: Pin) -> int:
         try:
             return self._numbers[pin]
         except (KeyError, TypeError):
-            names = list(self._names.values())
+            names, last = list(self._names.values()), self.wiring.pin_count - 1
             raise PinError(
-                f"there is no pin {pin!r}: the pins are 0 to {self._pin_count - 1}, and {names[0]!r} to {names[-1]!r}"
+                f"there is no pin {pin!r}: the pins are 0 to {last}, and {names[0]!r} to {names[-1]!r}"
             ) from None
 
     def set_mode(self, pin: Pin, mode: PinMode) -> None:
@@ -73,49 +75,77 @@ class Board:
             self.drive(number, int(mode), 0)
 
     def write(self, pin: Pin, high: bool) -> None:
-        if self._written.get(pin) is high:
+        if self.written.get(pin) is high:
             return
         number = self.number(pin)
-        if number in self.inputs:
+        if self._is_input(number):
             raise PinError(f"pin {pin} is an input, so it cannot be written: set it to PinMode.OUTPUT first")
         self.drive(number, signals.OUTPUT, int(high))
 
-    def read_level(self, pin: Pin) -> int:
+    def level_of(self, pin: Pin) -> int:
+        number = self.number(pin)
+        if not self._is_input(number):
+            raise PinError(f"pin {pin} is an output, so it cannot be read")
+        if part := self._parts.get(number):
+            return part()
+        level, now = self.levels[number], self.clock[self.slot]
+        if level >= 0:
+            return level
+        if now >= self._polled_at.get(number, 0):
+            self._polled_at[number] = now + signals.POLLED_EVERY_US
+            self.tell(signals.POLLED, number, 0)
+        return signals.HIGH * signals.reads_high(level, self.modes.get(number) == signals.INPUT_PULLUP)
+
+    def read_analog(self, pin: Pin) -> int:
         # As on an Arduino, a small number names the analog input of that number.
-        number = self.number(f"A{pin}" if f"A{pin}" in self._numbers else pin)
+        number = self.number(f"A{pin}" if type(pin) is int and pin < len(self._names) else pin)
+        if number in self.inputs and number in self._names:
+            return self.levels[number]
         if number not in self._names:
             raise PinError(f"pin {pin} is not an analog input: those are {', '.join(self._names.values())}")
-        high = self.inputs[number]
-        return signals.HIGH * high if self.levels[number] == signals.FLOATING else self.levels[number]
+        return self.level_of(self._names[number])
+
+    def read_serial(self) -> str:
+        text = ""
+        while self._unsent and self._unsent[0][0] <= self.clock[self.slot]:
+            text += self._unsent.pop(0)[1]
+        return text
 
     def claim(self, pin: Pin) -> int:
         """The number of a pin for PWM or a servo. As on an Arduino, these need no `pin_mode`."""
         number = self.number(pin)
-        if number in self.inputs and (number in self.modes or self.levels[number] != signals.FLOATING):
+        if self._is_input(number) and (number in self.modes or self.levels[number] != signals.FLOATING):
             raise PinError(f"pin {pin} is an input, so it cannot be written")
         return number
 
     def drive(self, number: int, kind: int, value: int) -> None:
         """Set what a pin is and what it puts out."""
-        self._changes[self.slot << 8 | number] = (self.slot, kind, number, value)
+        self._changes[self.slot << 16 | number] = (self.slot, kind, number, value)
         if self.modes.get(number) == kind and kind != signals.OUTPUT:
             return
         self.modes[number] = kind
-        names = self._every_name(number)
-        for pin in names:
+        if self.written.get(number):
+            self.fell_at[number] = self.clock[self.slot]
+        for pin in self._every_name(number):
             self.inputs.pop(pin, None)
-            self._written.pop(pin, None)
+            self.written.pop(pin, None)
             if kind == signals.OUTPUT:
-                self._written[pin] = bool(value)
-        self.readable_as[number] = names if kind in (signals.INPUT, signals.INPUT_PULLUP) else ()
+                self.written[pin] = bool(value)
+        self.readable_as[number] = self._plain_names(number) if self._is_input(number) else ()
         sense([self], [(0, number, self.levels[number])])
+
+    def tell(self, kind: int, a: int, b: int) -> None:
+        """A change that is not of a pin."""
+        self._changes[self.slot << 16 | kind << 8 | a] = self.slot, kind, a, b
+
+    def _is_input(self, number: int) -> bool:
+        return self.modes.get(number, signals.INPUT) in (signals.INPUT, signals.INPUT_PULLUP)
 
     def _every_name(self, number: int) -> tuple[Pin, ...]:
         return (number, self._names[number]) if number in self._names else (number,)
 
-    def move_sensors(self, first_pin: Pin) -> None:
-        change = self.slot, signals.SENSORS_AT, self.number(first_pin), 0
-        self._changes[self.slot << 8 | signals.MAX_PINS] = change
+    def _plain_names(self, number: int) -> tuple[Pin, ...]:
+        return () if number in self._parts else self._every_name(number)
 
 
 def sense(boards: Sequence[Board], news: Iterable[tuple[int, int, int]]) -> None:
@@ -124,8 +154,8 @@ def sense(boards: Sequence[Board], news: Iterable[tuple[int, int, int]]) -> None
         board = boards[index]
         board.levels[pin] = level
         for name in board.readable_as[pin]:
-            if level == signals.FLOATING:
-                board.inputs[name] = board.modes.get(pin) == signals.INPUT_PULLUP
+            if level < 0:
+                board.inputs.pop(name, None)
             else:
                 board.inputs[name] = level >= signals.HIGH_FROM
 
@@ -137,7 +167,7 @@ def _loose_board() -> Board:
     def wait(microseconds: int) -> None:
         clock[0] += microseconds
 
-    return Board(32, {f"A{index}": 14 + index for index in range(8)}, 0, clock, {}, wait)
+    return Board(Wiring(32, {f"A{index}": 14 + index for index in range(8)}), 0, clock, {}, wait)
 
 
 current: Callable[[], Board] = _loose_board

@@ -34,6 +34,12 @@ def installed_robot(name: str, target: str, distribution: metadata.Distribution)
     return gather.from_package(name, files, target, requirements, home)
 
 
+def module_paths(target: str) -> list[Path]:
+    """Where the module of a `module:Class` may lie, less its suffix."""
+    top, *rest = target.partition(":")[0].strip().split(".")
+    return [path.with_suffix("").joinpath(*rest) for path in _locate(top)]
+
+
 @dataclass
 class Libraries:
     folders: dict[str, str] = field(default_factory=dict)

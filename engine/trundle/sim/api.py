@@ -10,7 +10,8 @@ from typing import Any
 from trundle.errors import InputError
 from trundle.files import check_writable, replacing
 from trundle.sim.batching.batch import run_batch
-from trundle.sim.body import load_body
+from trundle.sim.body.load import load_body
+from trundle.sim.diagnosis.trial import with_wiring_checked
 from trundle.sim.job import Job, load_program, make_job, result_of, warnings_of, with_own_body
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.report.folder import check_folder, write_folder
@@ -52,14 +53,16 @@ def run(
         nullcontext() if trace is None else replacing(Path(trace)) as file,
         Session(job, [given.run or 0], traced=trace is not None) as session,
     ):
-        writer = file and TraceWriter(file, len(job.scene.body.sensors.pins))
+        writer = file and TraceWriter(file, job.scene.body)
         while session.steps_left:
             session.advance(min(session.steps_left, TRACE_STEPS))
             if writer:
                 writer.write(session.world.new_trace_rows())
             if progress:
                 progress(session.steps / job.scene.steps, 1)
-    return result_of(job, loaded_track, given, [session.result(0)], session.driver.confinement.level)
+    return result_of(
+        job, loaded_track, given, with_wiring_checked(job, [session.result(0)]), session.driver.confinement.level
+    )
 
 
 def batch(
@@ -104,7 +107,7 @@ def _read(robot: PathLike | None, track: PathLike | None, options: dict[str, Any
 def _prepare(given: Settings) -> tuple[Job, Track]:
     body = load_body(given.body)
     program = load_program(given)
-    track = load_track(given.track)
+    track = load_track(given.track, given)
     job = make_job(given, track, body, program)
     for warning in warnings_of(job):
         log.warning(warning)

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from trundle import registry
 from trundle.errors import InputError
-from trundle.sim.body import DEFAULT_BODY, Body, is_body_file
-from trundle.sim.kernel.layout import LIGHT_FROM
+from trundle.files import read_own_toml
+from trundle.sandbox.packages import module_paths
+from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, presets
+from trundle.sim.body.model import Body
 from trundle.sim.program import Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
@@ -34,12 +36,24 @@ def load_program(settings: Settings) -> Program:
 
 
 def with_own_body(settings: Settings) -> Settings:
-    """With no body given, NAME.toml beside NAME.py is the body, unless it is some other kind of file."""
-    robot, extension = os.path.splitext(settings.robot)
-    beside = f"{robot}.toml"
-    if settings.body is None and extension and os.path.isfile(beside) and is_body_file(Path(beside)):
-        return settings.but(body=beside)
+    """With no body given, NAME.toml beside the robot is its body, unless it is some other kind of file."""
+    for beside in () if settings.body else _beside(settings.robot):
+        if os.path.isfile(beside) and describes_a_body(keys := read_own_toml(Path(beside))):
+            is_preset = keys.keys() == {"preset"} and str(keys["preset"]) in presets()
+            return settings.but(body=keys["preset"] if is_preset else beside)
     return settings
+
+
+def _beside(robot: str) -> list[str]:
+    if entry := registry.installed().robots.get(robot):
+        return [f"{path}.toml" for path in module_paths(entry.target)]
+    if os.path.isdir(robot):
+        return [
+            os.path.join(robot, f"{os.path.basename(os.path.abspath(robot))}.toml"),
+            f"{os.path.normpath(robot)}.toml",
+        ]
+    stem, extension = os.path.splitext(robot)
+    return [f"{stem}.toml"] if extension else []
 
 
 def make_job(settings: Settings, track: Track, body: Body, program: Program) -> Job:
@@ -51,10 +65,10 @@ def warnings_of(job: Job) -> list[str]:
     warnings = []
     if job.program.confinement.level == "process":
         warnings.append(f"The robot is NOT confined: {job.program.confinement.reason}. It can do all that you can.")
-    floor = job.scene.floor
-    stride = max(floor.shape) // 100 + 1
-    if (floor[::stride, ::stride] < LIGHT_FROM).mean() > 0.5:
-        warnings.append("The track is mostly dark, and Trundle takes what is dark for the line. Invert the image.")
+    if job.scene.model[0]["light_line"] and job.scene.settings.line == "auto":
+        warnings.append("The track is mostly dark, so its line is taken to be light. --line says which it is.")
+    if late := [event.at_s for event in job.scene.body.events if event.at_s >= job.scene.settings.duration]:
+        warnings.append(f"The run ends before the body's event at {min(late):g} s. Raise --duration.")
     if not job.scene.starts_on_line:
         warnings.append("There is no line under the sensors at the start.")
     return warnings
@@ -87,7 +101,8 @@ def _arguments(given: Settings, seed: int) -> list[str]:
         if key == "set":
             arguments += [word for name in value for word in ("--set", f"{name}={value[name]}")]
         elif key not in {"robot", "track", "seed", *OF_THE_BATCH}:
-            parts = value if isinstance(value, tuple) else [value]
+            parts = [part for item in value for part in item] if key == "checkpoints" else value
+            parts = parts if isinstance(parts, tuple | list) else [parts]
             words = (str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts)
             arguments += [option_name(key), ",".join(words) or "none"]
     return [*arguments, "--seed", str(seed)]

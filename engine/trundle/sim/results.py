@@ -42,6 +42,13 @@ class Failure(NamedTuple):
     y: float
 
 
+class Cause(NamedTuple):
+    """Why a run probably failed."""
+
+    kind: str
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class RunResult:
     run: int
@@ -60,6 +67,9 @@ class RunResult:
     bad_start: bool = False
     """Start noise put it off the line, and it went wrong before it found it."""
     moved: bool = False
+    cause: Cause | None = None
+    finished: bool = False
+    """It got to the finish, or parked there."""
     traceback: str | None = None
     output: str = field(default="", compare=False, repr=False)
     """What the robot printed. Like `path`, a large batch keeps it only for its first runs."""
@@ -79,6 +89,8 @@ class RunResult:
             "mean_offset_mm": self.mean_offset_mm,
             "max_offset_mm": self.max_offset_mm,
             "failure": self.failure._asdict() if self.failure else None,
+            "cause": self.cause._asdict() if self.cause else None,
+            "finished": self.finished,
             "bad_start": self.bad_start,
             "traceback": self.traceback,
         }
@@ -107,6 +119,8 @@ class Summary:
     share_ok: float
     interval: tuple[float, float]
     failures: dict[Outcome, int]
+    causes: dict[str, int]
+    """By kind, the commonest first."""
     bad_starts: int
     """How many of the failed runs start noise put off the line."""
     lap_times: LapTimes | None
@@ -125,6 +139,7 @@ class Summary:
             share_ok=ok / len(runs),
             interval=(round(low, 6), round(high, 6)),
             failures={kind: outcomes[kind] for kind in Outcome if kind != Outcome.OK and outcomes[kind]},
+            causes=dict(Counter(run.cause.kind for run in runs if run.cause).most_common()),
             bad_starts=sum(run.bad_start for run in runs),
             lap_times=LapTimes(len(laps), min(laps), round(statistics.median(laps), 3), max(laps)) if laps else None,
             worst_run=min(runs, key=badness).run,
@@ -137,6 +152,7 @@ class Summary:
             "share_ok": self.share_ok,
             "interval": list(self.interval),
             "failures": {kind.value: count for kind, count in self.failures.items()},
+            "causes": self.causes,
             "bad_starts": self.bad_starts,
             "lap_times": self.lap_times._asdict() if self.lap_times else None,
             "worst_run": self.worst_run,

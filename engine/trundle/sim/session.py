@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
+from trundle.sim.diagnosis import evidence
 from trundle.sim.job import Job
 from trundle.sim.program import DriverDiedError, Fault
 from trundle.sim.results import Failure, Outcome, RunResult
@@ -18,10 +19,16 @@ _OUTCOMES = list(Outcome)
 
 class Session:
     def __init__(
-        self, job: Job, runs: Sequence[int], *, traced: bool = False, output_limit: int = OUTPUT_LIMIT
+        self,
+        job: Job,
+        runs: Sequence[int],
+        *,
+        traced: bool = False,
+        twists: Sequence[int] = (0,),
+        output_limit: int = OUTPUT_LIMIT,
     ) -> None:
         self.job, self.runs = job, tuple(runs)
-        self.world = World(job.scene, job.seed, runs, traced=traced)
+        self.world = World(job.scene, job.seed, runs, traced=traced, twists=twists)
         self.driver = job.program.start(self.world, output_limit)
         self.steps = 0
         self.death: DriverDiedError | None = None
@@ -73,7 +80,7 @@ class Session:
         outcome, failure, detail = _OUTCOMES[state["outcome"]], None, None
         if outcome != Outcome.OK:
             failure = _failure(*state["failed"])
-            detail = self._explain(outcome, failure, state)
+            detail = self._explain(outcome, failure)
             if fault:
                 detail += f"; later, {fault.detail}"
         elif fault:
@@ -98,34 +105,27 @@ class Session:
                 _rounded(math.degrees(state["heading"]), 4),
             ),
             simulated_s=int(state["time"]) / 1e6,
-            mean_offset_mm=_rounded(state["offset_sum"] / max(state["time"], 1), 2),
+            mean_offset_mm=_rounded(state["offset_sum"] / max(state["judged_for"], 1), 2),
             max_offset_mm=_rounded(state["largest_offset"], 2),
             failure=failure,
-            bad_start=self._bad_start(outcome, state),
-            moved=bool(state["moved"]),
+            bad_start=evidence.bad_start(scene, state),
+            moved=bool(state["driven_at"] or state["distance"]),
+            cause=evidence.cause_of(scene, state),
+            finished=bool(state["finished"]),
             traceback=(fault.traceback or None) if fault else None,
             output=self.driver.printed(slot) if output else "",
             path=np.concatenate([self.world.paths[slot, : state["path_points"]], end]),
         )
 
-    def _bad_start(self, outcome: Outcome, state: Any) -> bool:
-        scene = self.job.scene
-        displaced = "position" in scene.settings.noise and scene.starts_centred
-        went_astray = outcome in (Outcome.LOST, Outcome.WRONG_WAY, Outcome.SHORTCUT)
-        return bool(displaced and went_astray and state["failed"][0] < state["off_centre_until"])
-
-    def _explain(self, outcome: Outcome, failure: Failure, state: Any) -> str:
+    def _explain(self, outcome: Outcome, failure: Failure) -> str:
         settings = self.job.scene.settings
         spot = f"{failure.t_s:.1f} s at ({failure.x:.0f}, {failure.y:.0f})"
-        text = {
+        return {
             Outcome.LOST: f"no line under the sensors for {settings.lost_after:g} s, from {spot}",
             Outcome.STALLED: f"no progress for {settings.stalled_after:g} s, from {spot}",
             Outcome.WRONG_WAY: f"followed the line backwards, from {spot}",
-            Outcome.SHORTCUT: f"jumped to another part of the loop, after {spot}",
+            Outcome.SHORTCUT: f"skipped part of the course, after {spot}",
         }[outcome]
-        if not state["moved"]:
-            return f"{text}; its motors were never told to turn"
-        return f"{text}; start noise put it off the line" if self._bad_start(outcome, state) else text
 
 
 def _rounded(value: float, digits: int) -> float:

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,11 +11,15 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from trundle.errors import InputError
 from trundle.files import FORMAT, read_own_toml, replacing
+from trundle.sim.kernel.layout import MAX_CHECKPOINTS
 from trundle.validation import Model, Number, Whole, validate
 
 NOISES = ("interval", "position", "sensors", "motors")
 OF_THE_BATCH = frozenset({"runs", "run", "workers", "require"})
 """The settings that make no difference to any one run."""
+OF_THE_PICTURE = ("line", "colours", "page", "corners", "real_size")
+"""The settings that say how to read a track's picture."""
+GATES = ("start_gate", "checkpoints", "finish_gate")
 MAX_RUNS = 1_000_000
 MAX_STEPS = 20_000_000
 
@@ -26,41 +30,115 @@ def _name(value: object) -> str:
     return os.fspath(value)
 
 
+def _flat(value: Any) -> list[Any]:
+    """The items of a text, or of lists in a list."""
+    if isinstance(value, str):
+        text = re.sub(r"[][()]", "", value).strip()
+        return re.split(r"\s*[,;]\s*|\s+", text) if text else []
+    return [item for part in value for item in _flat(part)] if isinstance(value, Iterable) else [value]
+
+
+def _numbers(value: Any, count: int, word: str, form: str) -> tuple[float, ...] | None:
+    if value is None:
+        return None
+    try:
+        numbers = tuple(map(float, _flat(value)))
+    except (TypeError, ValueError, OverflowError):
+        numbers = ()
+    if len(numbers) != count:
+        raise ValueError(f"must be {word} numbers: {form}")
+    if not all(abs(number) <= 1e6 for number in numbers):
+        raise ValueError(f"must be {word} finite numbers, none beyond a million")
+    return numbers
+
+
 Name = Annotated[str, BeforeValidator(_name)]
 Pose = tuple[float, float, float]
 """x and y in mm, and the heading in degrees."""
 
 
-class TrackSettings(Model):
-    """What a track's file may say too. A setting that is None is left to the track or the body."""
+Gate = tuple[float, ...]
+"""x and y of each of its two ends."""
+
+
+class _Shared(Model):
+    """What a track's file and a body's may both say. A setting that is None is left to one of those."""
+
+    size: Number | None = Field(default=None, gt=0, le=1000)
+    speed: Number | None = Field(default=None, gt=0, le=1000)
+    dt: Number | None = Field(default=None, ge=0.05, le=1000)
+    start_within: Number = Field(default=30, ge=0, le=1_000_000)
+
+
+class BodySettings(_Shared):
+    """What a body's file may say too."""
+
+    noise_position: Number = Field(default=10, ge=0, le=10_000)
+    noise_heading: Number = Field(default=math.degrees(0.25), ge=0, le=180)
+    noise_sensors: Number = Field(default=0.00001, ge=0, le=1)
+    noise_motors: Whole = Field(default=20, ge=0, le=10_000)
+    noise_mismatch: Number = Field(default=0.03, ge=0, le=0.9)
+    noise_battery: Number = Field(default=0.1, ge=0, le=0.9)
+
+
+class TrackSettings(_Shared):
+    """What a track's file may say too."""
 
     track_size: Number = Field(default=800, ge=10, le=100_000)
+    line_width: Number | None = Field(default=None, ge=0.5, le=1000)
+    line: Literal["auto", "dark", "light"] = "auto"
+    colours: Literal["auto", "grey", "light", "dark"] = "auto"
+    page: Whole | None = Field(default=None, ge=1, le=100_000)
+    corners: tuple[float, ...] | None = None
+    real_size: tuple[float, ...] | None = None
     start: Pose | None = None
-    size: Number | None = Field(default=None, gt=0, le=1000)
-    sensor_distance: Number | None = Field(default=None, gt=0, le=10_000)
-    speed: Number | None = Field(default=None, gt=0, le=1000)
+    start_gate: Gate | None = None
+    finish_gate: Gate | None = None
+    checkpoints: tuple[Gate, ...] = ()
+    sensor_distance: Number | None = Field(default=None, ge=-10_000, le=10_000)
     duration: Number = Field(default=60, gt=0, le=86_400)
-    dt: Number | None = Field(default=None, ge=0.05, le=1000)
     lost_after: Number = Field(default=2, gt=0, le=1_000_000)
     stalled_after: Number = Field(default=5, gt=0, le=1_000_000)
 
+    @field_validator("start_gate", "finish_gate", mode="before")
+    @classmethod
+    def _read_gate(cls, value: Any) -> Gate | None:
+        """An empty one takes a track's own away."""
+        if value is None or value in ("", "none", [], ()):
+            return None if value is None else ()
+        ends = _numbers(value, 4, "four", "X,Y of one end and X,Y of the other")
+        if ends and ends[:2] == ends[2:]:
+            raise ValueError("must have its two ends apart")
+        return ends
+
+    @field_validator("checkpoints", mode="before")
+    @classmethod
+    def _read_checkpoints(cls, value: Any) -> list[Gate]:
+        numbers = _flat(() if value == "none" else value)
+        if len(numbers) % 4 or len(numbers) > 4 * MAX_CHECKPOINTS:
+            raise ValueError(f"must be four numbers for each of up to {MAX_CHECKPOINTS} gates")
+        return [cls._read_gate(numbers[first : first + 4]) or () for first in range(0, len(numbers), 4)]
+
     @field_validator("start", mode="before")
     @classmethod
-    def _read_pose(cls, value: Any) -> Pose | None:
-        if value is None:
-            return None
-        try:
-            x, y, heading = map(
-                float, re.split(r"\s*[,;]\s*|\s+", value.strip(" []()")) if isinstance(value, str) else value
-            )
-        except (TypeError, ValueError, OverflowError):
-            raise ValueError("must be three numbers: X,Y,DEGREES") from None
-        if not all(abs(number) <= 1e6 for number in (x, y, heading)):
-            raise ValueError("must be three finite numbers, none beyond a million")
-        return x, y, heading
+    def _read_pose(cls, value: Any) -> tuple[float, ...] | None:
+        return _numbers(value, 3, "three", "X,Y,DEGREES")
+
+    @field_validator("corners", mode="before")
+    @classmethod
+    def _read_corners(cls, value: Any) -> tuple[float, ...] | None:
+        return _numbers(value, 8, "eight", "X,Y for each of four corners")
+
+    @field_validator("real_size", mode="before")
+    @classmethod
+    def _read_real_size(cls, value: Any) -> tuple[float, ...] | None:
+        sides = _numbers(value.lower().replace("x", " ") if isinstance(value, str) else value, 2, "two", "WIDTH,HEIGHT")
+        if sides and not 50 <= min(sides) <= max(sides) <= 20_000:
+            raise ValueError("must be in mm, from 50 to 20,000")
+        return sides
 
 
-class Settings(TrackSettings):
+class Settings(BodySettings, TrackSettings):
     robot: Name = "three-way"
     track: Name = "oval"
     body: Name | None = None
@@ -70,10 +148,6 @@ class Settings(TrackSettings):
 
     noise: tuple[str, ...] = NOISES
     noise_interval: Number | None = Field(default=None, ge=0, le=1000)
-    noise_position: Number = Field(default=10, ge=0, le=10_000)
-    noise_heading: Number = Field(default=math.degrees(0.25), ge=0, le=180)
-    noise_sensors: Number = Field(default=0.00001, ge=0, le=1)
-    noise_motors: Whole = Field(default=20, ge=0, le=10_000)
     point_spacing: Number = Field(default=100, gt=0, le=86_400_000)
 
     seed: Whole | None = Field(default=None, ge=0, le=2**53)
@@ -103,6 +177,20 @@ class Settings(TrackSettings):
         return read_settings(self.given() | changes)
 
 
+def stretched(values: Mapping[str, Any], factor: float) -> dict[str, Any]:
+    """Those of the settings that are places on the track, moved with it as it is scaled."""
+
+    def scaled(numbers: Iterable[float]) -> tuple[float, ...]:
+        return tuple(number if factor == 1 else round(number * factor, 1) for number in numbers)
+
+    moved: dict[str, Any] = {key: scaled(values[key]) for key in ("start_gate", "finish_gate") if values.get(key)}
+    if values.get("checkpoints"):
+        moved["checkpoints"] = tuple(map(scaled, values["checkpoints"]))
+    if start := values.get("start"):
+        moved["start"] = *scaled(start[:2]), start[2]
+    return moved
+
+
 def option_name(key: str) -> str:
     return key.upper() if key in ("robot", "track") else "--" + key.replace("_", "-")
 
@@ -112,6 +200,10 @@ def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | Non
     given = {key: value for key, value in options.items() if value is not None}
     chosen = validate(Settings, given, option_name).given()
     saved = _read_file(Path(file)) if file is not None else {}
+    if {"line_width", "track_size"} <= chosen.keys():
+        raise InputError("--track-size and --line-width each set the track's scale. Give only one.")
+    for key in ("line_width", "track_size") if chosen.keys() & {"line_width", "track_size"} else ():
+        saved.pop(key, None)
     if "set" in saved and "set" in chosen:
         chosen["set"] = saved["set"] | chosen["set"]
     return Settings(**(saved | chosen))
@@ -119,6 +211,8 @@ def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | Non
 
 def _read_file(path: Path) -> dict[str, Any]:
     saved = validate(Settings, read_own_toml(path), lambda key: f"{path}: {key}").given()
+    if "track_size" in saved:
+        saved.pop("line_width", None)
     for key in _paths_among(saved):
         saved[key] = os.path.join(path.parent, saved[key].replace("\\", "/"))  # unlike Path, this keeps "./"
     return saved

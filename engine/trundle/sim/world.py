@@ -26,14 +26,17 @@ class World:
     records; it is valid until the next call.
     """
 
-    def __init__(self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False, twists: Sequence[int] = (0,)
+    ) -> None:
         self.body = scene.body
         self.program_seeds = [_key(seed, run, "program") for run in runs]
         """For each slot, a seed for the program's own random numbers."""
         self.state = np.zeros(len(runs), layout.RUN)
         self.state["key"] = [_key(seed, run, "noise") for run in runs]
         self.state["running"] = True
-        self.state["first_sensor_pin"] = self.state["read_dark"] = -1
+        self.state["twist"] = twists
+        self.state["first_sensor_pin"] = -1
         self.state["level"] = self.state["told"] = signals.FLOATING
         self.laps_us = np.zeros((len(runs), max_laps(scene)))
         self.paths = np.zeros((len(runs), scene.path_points, 2), np.float32)
@@ -41,13 +44,16 @@ class World:
         self._traced_to = 0
 
         self._clock_bytes = 8 * len(runs)
-        news = np.zeros(self._clock_bytes + 12 * len(runs) * signals.MAX_PINS, np.uint8)
+        news = np.zeros(self._clock_bytes + 12 * len(runs) * signals.MAX_LEVELS, np.uint8)
         self._news = news.data
         self._levels = news[self._clock_bytes :].view(np.int32).reshape(-1, 3)
         self._arrays = (
-            scene.model, _writable(scene.floor), _writable(scene.nearest), scene.line,
+            scene.model, _writable(scene.floor), _writable(scene.spots), _writable(scene.nearest),
+            _writable(scene.kinds), scene.line,
             self.state, self.laps_us, self.paths, self._trace, news[: self._clock_bytes].view(np.int64),
         )  # fmt: skip
+        for pins in filter(None, self.body.wiring.encoders):
+            self.state["level"][:, pins[0]] = 0
         step.exchange(step.PLACE, np.frombuffer(b""), *self._arrays, self._levels[:0])
 
     def exchange(self, changes: bytes, *, advance: bool) -> memoryview:
@@ -62,9 +68,9 @@ class World:
         if step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0]) == step.NONSENSE:
             raise ValueError("a change is out of range")
 
-    def hold(self, slot: int, pin: int, level: int) -> None:
-        """Put a level on a pin from outside, as a button does, until another is put there."""
-        self.state["level"][slot, pin] = level
+    def press(self, slot: int, pin: int, down: bool) -> None:
+        """Press a button, or let it go."""
+        self.state["level"][slot, pin] = self.body.buttons.get(pin, (signals.FLOATING, signals.AGAINST_THE_PULL))[down]
         self.state["levels_changed"][slot] = True
 
     def stop(self, slot: int) -> None:

@@ -13,6 +13,7 @@ from greenlet import getcurrent, greenlet
 
 from trundle.robot import board
 from trundle.robot.signals import MAX_VALUE, WHEELS
+from trundle.robot.wiring import Wiring
 from trundle.sandbox import wire
 from trundle.sandbox.guest.blame import Blame
 from trundle.sandbox.guest.run import Run, bad_pulses
@@ -29,12 +30,12 @@ class Dispatcher:
         self._clock = cast(list[int], memoryview(self._clock_bytes).cast("q"))
         self._changes: dict[int, board.Change] = {}
         self._steered: dict[int, bytes] = {}
-        pins, names = request["pin_count"], request["pin_names"]
+        wiring = Wiring(*request["wiring"])
         self.runs = [
             Run(
-                board.Board(pins, names, slot, self._clock, self._changes, self._delay),
+                board.Board(wiring, slot, self._clock, self._changes, self._delay),
                 request["parameters"],
-                range(pins - request["sensor_count"] + 1),
+                range(wiring.pin_count - wiring.sensor_count + 1),
             )
             for slot in range(len(self._clock))
         ]

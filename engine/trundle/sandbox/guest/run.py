@@ -7,6 +7,7 @@ from typing import Any
 
 from trundle.robot import RobotBase
 from trundle.robot.board import Board
+from trundle.robot.signals import SENSORS_AT
 from trundle.sandbox.guest.blame import MisfitError
 
 
@@ -60,7 +61,7 @@ class Run:
                 f"first_sensor_pin is {pin!r}: for all the sensors to have a pin, "
                 f"it must be from 0 to {self._sensor_pins[-1]}"
             )
-        self.board.move_sensors(pin)
+        self.board.tell(SENSORS_AT, self.board.number(pin), 0)
 
     def _wheels_if_ready(self) -> Any:
         """Until `setup` ends, the servos that the property reads may not exist yet."""

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from trundle.sim.batching import cores
 from trundle.sim.batching.chunk import MAX_TIMEOUTS, ChunkResult, run_chunk
+from trundle.sim.diagnosis.trial import with_wiring_checked
 from trundle.sim.job import Job
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.results import Outcome, RunResult
@@ -60,7 +61,7 @@ def run_batch(
     for number in range(len(runs), total):
         take(_given_up(job, number))
     on_progress(total)
-    return runs, min(sandboxes, key=_WEAKEST_FIRST.index)
+    return with_wiring_checked(job, runs), min(sandboxes, key=_WEAKEST_FIRST.index)
 
 
 def _worker_count(job: Job) -> int | None:

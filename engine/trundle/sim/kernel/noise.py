@@ -1,4 +1,4 @@
-"""Random numbers with no state: each is a hash of the run's key, the step and what it is for.
+"""Random numbers with no state: each is a hash of the run's key, the moment and what it is for.
 
 So a run's noise does not depend on which other runs share its process. The hash is the output
 function of SplitMix64 (Steele, Lea and Flood, 2014).
@@ -9,16 +9,18 @@ import math
 import numpy as np
 
 from trundle.jit import Record, inline
+from trundle.sim.kernel.layout import NOISE_TICK
 
-# What a number is for. Sensors take one lane each, from SENSORS on.
-START_X, START_Y, START_HEADING, INTERVAL, LEFT_MOTOR, RIGHT_MOTOR, FIRST_FLIP, SENSORS = range(8)
+# What a number is for. Sensors take one lane each, from SENSORS on, and motors from MOTORS and GAINS on.
+START_X, START_Y, START_HEADING, INTERVAL, MOTORS, _, FIRST_FLIP, SENSORS = range(8)
+BATTERY, GAINS = 32, 33
 _LANES = 256
 
 
 @inline
-def uniform(run: Record, lane: int) -> float:
+def uniform(run: Record, moment: int, lane: int) -> float:
     """From 0 up to 1."""
-    z = run.key + np.uint64(run.step * _LANES + lane + 1) * np.uint64(0x9E3779B97F4A7C15)
+    z = run.key + np.uint64(moment * _LANES + lane + 1) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     z ^= z >> np.uint64(31)
@@ -27,7 +29,7 @@ def uniform(run: Record, lane: int) -> float:
 
 @inline
 def within(run: Record, lane: int, spread: float) -> float:
-    return spread * (2 * uniform(run, lane) - 1)
+    return spread * (2 * uniform(run, run.tick, lane) - 1)
 
 
 @inline
@@ -36,10 +38,27 @@ def misses(run: Record, lane: int, chance: float) -> int:
     never = 2.0**62
     if chance == 0:
         return int(never)
-    return int(min(math.log(1 - uniform(run, lane)) / math.log1p(-chance), never))
+    return int(min(math.log(1 - uniform(run, run.tick, lane)) / math.log1p(-chance), never))
 
 
 @inline
-def whole_within(run: Record, lane: int, spread: int) -> int:
+def whole_within(run: Record, moment: int, lane: int, spread: int) -> int:
     """From -spread to spread, both included."""
-    return int(uniform(run, lane) * (2 * spread + 1)) - spread
+    return int(uniform(run, moment, lane) * (2 * spread + 1)) - spread
+
+
+@inline
+def over_the_step(model: Record, run: Record, lane: int, spread: int) -> float:
+    """The mean of a noise that changes at each tick. So its sum over time is the same at any step."""
+    if spread == 0:
+        return 0.0
+    end = run.step * model.dt
+    begin, tick, total = end - model.dt, run.tick, 0
+    if begin >= (tick - 1) * NOISE_TICK:
+        return float(whole_within(run, tick, lane, spread))
+    while tick * NOISE_TICK > begin:
+        total += whole_within(run, tick, lane, spread) * (
+            min(end, tick * NOISE_TICK) - max(begin, (tick - 1) * NOISE_TICK)
+        )
+        tick -= 1
+    return float(total / model.dt)

@@ -1,30 +1,49 @@
 """The world step, and the exchange of pins that drives it for a group of runs."""
 
 from trundle.jit import Array, Record, cached_in, inline
-from trundle.robot.signals import INPUT, INPUT_PULLUP, LOW, MAX_VALUE, OUTPUT, SENSORS_AT, WHEELS
-from trundle.sim.kernel import noise, physics
+from trundle.robot.signals import (
+    INPUT,
+    INPUT_PULLUP,
+    MAX_VALUE,
+    OUTPUT,
+    POLLED,
+    PWM,
+    SENSORS_AT,
+    SHIELD,
+    SHIELD_PORTS,
+    WHEELS,
+    reads_high,
+)
+from trundle.sim.kernel import motion, motors, noise, sensing
 from trundle.sim.kernel.cache import step_folder
+from trundle.sim.kernel.cues import follow_cues
 from trundle.sim.kernel.ground import Ground, locate
+from trundle.sim.kernel.layout import NOISE_TICK, OK
 from trundle.sim.kernel.referee import judge
 
 # What an exchange does after it has taken in the program's changes.
 STAND, PLACE, STEP = range(3)
 NONSENSE = -1
+_reads_high = inline(reads_high)
 
 
 @inline
 def step(model: Record, ground: Ground, run: Record, laps: Array, path: Array, starting: bool) -> None:
     """Advance the clock, move on the last command, read the sensors, and let the referee look."""
-    dt = 0
+    dt, old_tick, was_over = 0, run.tick, run.over_line
     if starting:
-        physics.place(model, run)
+        motion.place(model, run)
     else:
         run.step += 1
-        dt = model.dt + model.dt_unit * noise.whole_within(run, noise.INTERVAL, model.dt_spread)
+        run.tick = (run.step * model.dt + NOISE_TICK - 1) // NOISE_TICK
+        dt = model.dt + model.dt_unit * noise.whole_within(run, run.step, noise.INTERVAL, model.dt_spread)
         run.time += dt
-        physics.move(model, run, dt)
-    physics.sense(model, ground, run)
-    judge(model, ground, run, laps, dt)
+        motion.move(model, run, dt)
+    follow_cues(model, run)
+    if starting or run.tick != old_tick:
+        sensing.choose_flips(model, run)
+    sensing.sense(model, ground, run)
+    judge(model, ground, run, laps, dt, was_over)
     if run.time >= run.next_path_time and run.path_points < len(path):
         path[run.path_points, 0], path[run.path_points, 1] = run.x, run.y
         run.path_points += 1
@@ -37,7 +56,9 @@ def exchange(
     changes: Array,
     models: Array,
     floor: Array,
+    spots: Array,
     nearest: Array,
+    kinds: Array,
     line: Array,
     runs: Array,
     laps: Array,
@@ -50,9 +71,9 @@ def exchange(
 
     `trace`, if it has any room, is a ring that gets the first run's state at each step.
     """
-    model, ground = models[0], Ground(floor, nearest, line)
+    model, ground = models[0], Ground(floor, spots, nearest, kinds, line)
     for at in range(0, len(changes), 4):
-        if not _apply(model, runs, changes[at], changes[at + 1], changes[at + 2], changes[at + 3]):
+        if not _apply(model, ground, runs, changes[at], changes[at + 1], changes[at + 2], changes[at + 3]):
             return NONSENSE
     if len(trace):
         _record(model, ground, runs[0], trace[runs[0].step % len(trace)])
@@ -64,7 +85,7 @@ def exchange(
         clocks[slot] = run.time
         if run.levels_changed and len(levels):
             run.levels_changed = False
-            for pin in range(model.pin_count):
+            for pin in range(model.level_count):
                 if run.level[pin] != run.told[pin]:
                     run.told[pin] = run.level[pin]
                     levels[count, 0], levels[count, 1], levels[count, 2] = slot, pin, run.level[pin]
@@ -73,35 +94,54 @@ def exchange(
 
 
 @inline
-def _apply(model: Record, runs: Array, slot: float, kind: float, a: float, b: float) -> bool:
+def _apply(model: Record, ground: Ground, runs: Array, slot: float, kind: float, a: float, b: float) -> bool:
     """Returns False for a change that no honest program sends. NaN fails every comparison here."""
     if not (0 <= slot < len(runs) and abs(a) <= MAX_VALUE and abs(b) <= MAX_VALUE):
         return False
     run = runs[int(slot)]
     if kind == WHEELS:
         run.direct, run.pulse[0], run.pulse[1] = True, a, b
-    elif kind == SENSORS_AT and 0 <= a <= model.pin_count - model.sensor_count:
-        physics.move_sensors(model, run, int(a))
     elif 0 <= kind < WHEELS and 0 <= a < model.pin_count:
-        run.kind[int(a)], run.value[int(a)] = int(kind), b
+        _set_pin(model, run, int(a), int(kind), b)
+    elif kind == SENSORS_AT and 0 <= a <= model.pin_count - model.bar_count:
+        sensing.move_sensors(model, ground, run, int(a))
+    elif kind == SHIELD and 0 <= a < SHIELD_PORTS:
+        run.shield[int(a)] = min(max(b, -255), 255)
+    elif kind == POLLED and 0 <= a < model.pin_count:
+        if run.outcome == OK:
+            run.polled[int(a)] = run.time + 1
     else:
         return False
     return True
 
 
 @inline
+def _set_pin(model: Record, run: Record, pin: int, kind: int, value: float) -> None:
+    if kind == PWM and not model.has_pwm[pin]:  # as on an Arduino, it is then on or off
+        if 0 < value < 255 and run.outcome == OK:
+            for motor in model.motors:
+                if pin == motor.in1 or pin == motor.in2 or pin == motor.enable or pin == motor.pwm:
+                    run.rounded_pin = pin + 1
+        kind, value = OUTPUT, 1.0 if value >= 128 else 0.0
+    run.kind[pin], run.value[pin] = kind, value
+
+
+@inline
 def _record(model: Record, ground: Ground, run: Record, row: Record) -> None:
     row.time, row.x, row.y, row.heading, row.read_dark = run.time, run.x, run.y, run.heading, run.read_dark
-    row.pulse[0], row.pulse[1] = physics.pulse(model, run, 0), physics.pulse(model, run, 1)
+    for wheel in range(2):
+        row.command[wheel], row.speed[wheel] = motors.command(model, run, wheel)[0], run.speed[wheel]
     row.offset = locate(model, ground, run.x, run.y)[1]
     row.distance, row.laps, row.outcome = run.distance, run.laps, run.outcome
+    row.waiting, row.finished, row.sliding = run.waiting, run.finished, run.slip > 1
     for pin in range(model.pin_count):
         row.kind[pin] = kind = run.kind[pin]
-        if kind == INPUT_PULLUP:
-            row.lit[pin] = 0 if run.level[pin] == LOW else 255
+        if kind in (INPUT, INPUT_PULLUP):
+            row.lit[pin] = 255 * _reads_high(run.level[pin], kind == INPUT_PULLUP)
         else:
             row.lit[pin] = min(max(run.value[pin] * (255 if kind == OUTPUT else 1), 0), 255)
-    for sensor in range(model.sensor_count):
-        wired = physics.pin_of(model, run, sensor)
-        if row.kind[wired] == INPUT_PULLUP:
+    for index in range(model.sensor_count):
+        wired = sensing.pin_of(model, run, index)
+        row.level[index] = run.level[wired]
+        if wired < model.pin_count and row.kind[wired] == INPUT_PULLUP:
             row.kind[wired] = INPUT

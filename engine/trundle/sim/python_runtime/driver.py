@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from trundle.robot.wiring import Wiring
 from trundle.sandbox import wire
 from trundle.sandbox.child import Child, ChildDiedError
-from trundle.sim.body import Body
+from trundle.sim.body.model import Body
 from trundle.sim.program import DriverDiedError, Fault
 from trundle.sim.results import Outcome
 from trundle.text import one_line, printable
@@ -28,13 +29,7 @@ def load_runs(
     child: Child, seeds: list[int], body: Body | None, parameters: Mapping[str, float], timeout_s: float
 ) -> None:
     """Import the robot once for each seed. With no body, it can be looked at but not run."""
-    request = {
-        "seeds": seeds,
-        "parameters": dict(parameters),
-        "pin_count": body.pin_count if body else 0,
-        "pin_names": body.pin_names if body else {},
-        "sensor_count": len(body.sensors.pins) if body else 0,
-    }
+    request = {"seeds": seeds, "parameters": dict(parameters), "wiring": body.wiring if body else Wiring(0, {})}
     limit_s = load_limit_s(timeout_s)
     child.ask(wire.LOAD, json.dumps(request).encode(), limit_s, limit_s * (len(seeds) + 1))
 

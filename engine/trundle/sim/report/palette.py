@@ -3,6 +3,7 @@
 import math
 
 from trundle.sim.results import Outcome
+from trundle.sim.settings import Gate, Settings
 
 Colour = tuple[int, int, int]
 
@@ -35,3 +36,14 @@ def mark(outcome: Outcome, x: float, y: float, radius: float) -> list[tuple[floa
     angles = (math.radians(first + 360 * index / corners) for index in range(corners))
     radii = (radius * (inner if index % 2 else 1) for index in range(corners))
     return [(x + r * math.cos(angle), y + r * math.sin(angle)) for r, angle in zip(radii, angles, strict=True)]
+
+
+def gates_of(settings: Settings) -> list[tuple[str, Gate, str]]:
+    """Each with its label and colour."""
+    start, finish = settings.start_gate, settings.finish_gate
+    gates = [
+        ("Start" if finish and finish != start else "Start and finish", start, "#00875a"),
+        *((str(number), gate, "#0072b2") for number, gate in enumerate(settings.checkpoints, 1)),
+        ("Finish", finish if finish != start else None, "#b3236b"),
+    ]
+    return [(label, gate, colour) for label, gate, colour in gates if gate]

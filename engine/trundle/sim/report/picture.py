@@ -6,7 +6,7 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from trundle.sim.report.palette import COLOURS, mark
+from trundle.sim.report.palette import COLOURS, gates_of, mark
 from trundle.sim.report.verdict import headline
 from trundle.sim.results import Outcome, Result, RunResult
 from trundle.sim.scene import Scene
@@ -44,6 +44,11 @@ class Picture:
             self._failures[round(x), round(y)] = run.outcome
 
     def finish(self, result: Result) -> Image.Image:
+        for label, gate, colour in gates_of(self._settings):
+            ends = self._place(*gate[:2]), self._place(*gate[2:])
+            self._draw.line(ends, colour, 3 * _FINE)
+            x, y = min(ends, key=lambda end: end[1])
+            self._draw.text((x, y - 5 * _FINE), label, colour, _font(14), "ms", stroke_width=_FINE, stroke_fill="white")
         self._draw_start()
         for (x, y), outcome in self._failures.items():
             self._draw.polygon(mark(outcome, x, y, 8 * _FINE), "white")

@@ -8,6 +8,9 @@ from typing import IO, Any
 
 from numpy.typing import NDArray
 
+from trundle.robot.signals import SERVO_STOP_US
+from trundle.sim.body.model import Body
+from trundle.sim.kernel.layout import FULL_DRIVE
 from trundle.sim.results import Result, RunResult
 
 
@@ -22,7 +25,7 @@ def write_runs(file: IO[str], runs: Iterable[RunResult]) -> None:
     writer.writerow([
         "run", "outcome", "laps", "best_lap_s", "mean_lap_s", "distance_mm", "longest_blind_ms", "mean_offset_mm",
         "max_offset_mm", "end_x", "end_y", "end_heading_deg", "failure_t_s", "failure_x", "failure_y", "bad_start",
-        "detail",
+        "detail", "cause",
     ])  # fmt: skip
     for run in runs:
         laps = run.laps_s
@@ -30,7 +33,7 @@ def write_runs(file: IO[str], runs: Iterable[RunResult]) -> None:
             run.run, run.outcome, None if laps is None else len(laps), min(laps or (), default=None),
             round(sum(laps) / len(laps), 3) if laps else None, run.distance_mm, run.longest_blind_ms,
             run.mean_offset_mm, run.max_offset_mm, *run.end, *(run.failure or [None] * 3), int(run.bad_start),
-            as_text(run.detail or ""),
+            as_text(run.detail or ""), run.cause and run.cause.text,
         ])  # fmt: skip
 
 
@@ -43,15 +46,23 @@ def write_json(file: IO[str], result: Result) -> None:
 
 
 class TraceWriter:
-    def __init__(self, file: IO[str], sensors: int) -> None:
-        self._file, self._sensors = file, range(sensors)
-        file.write("t_ms,x,y,heading_deg,sensors,left_us,right_us,offset_mm\n")
+    def __init__(self, file: IO[str], body: Body) -> None:
+        self._file, self._sensors, self._servos = file, range(len(body.sensor_rows)), body.motors.are_servos
+        self._analog = [index for index, row in enumerate(body.sensor_rows) if row.kind != "digital"]
+        unit, levels = "us" if self._servos else "drive", "".join(f",level_{index + 1}" for index in self._analog)
+        file.write(f"t_ms,x,y,heading_deg,sensors,left_{unit},right_{unit},offset_mm,left_mm_s,right_mm_s{levels}\n")
 
     def write(self, rows: NDArray[Any]) -> None:
-        fields = (rows[name].tolist() for name in ("time", "x", "y", "heading", "read_dark", "pulse", "offset"))
-        for time_us, x, y, heading, dark, (left, right), offset in zip(*fields, strict=True):
+        fields = [
+            rows[name].tolist() for name in ("time", "x", "y", "heading", "read_dark", "offset", "speed", "level")
+        ]
+        commands = rows["command"] + SERVO_STOP_US if self._servos else (rows["command"] / FULL_DRIVE).round(5) + 0.0
+        for time_us, x, y, heading, dark, offset, speed, level, (left, right) in zip(
+            *fields, commands.tolist(), strict=True
+        ):
             sensors = "".join("10"[dark >> sensor & 1] for sensor in self._sensors)
+            levels = "".join(f",{level[index]}" for index in self._analog)
             self._file.write(
                 f"{time_us / 1000:.12g},{x:.5f},{y:.5f},{math.degrees(heading):.5f},"
-                f"{sensors},{left:.10g},{right:.10g},{offset:.2f}\n"
+                f"{sensors},{left:.10g},{right:.10g},{offset:.2f},{speed[0]:z.2f},{speed[1]:z.2f}{levels}\n"
             )

@@ -5,12 +5,11 @@ import subprocess
 import sys
 from collections import Counter
 
-from trundle.sim.results import Outcome, Result, RunResult, Summary
-from trundle.text import count, one_line
+from trundle.sim.results import Outcome, Result, RunResult, Summary, badness
+from trundle.text import count, one_line, sentence
 
 Fact = tuple[str, str]
 
-NOBODY_MOVED = "No robot moved. Does it wait for a button, which nobody presses in a batch, or never set its motors?"
 SANDBOXES = {
     "kernel": "confined by the kernel",
     "wasm": "confined by WebAssembly",
@@ -39,7 +38,7 @@ def title(result: Result) -> str:
 
 
 def outcome_text(run: RunResult) -> str:
-    return f"{run.outcome.label}: {run.detail}" if run.detail else run.outcome.label
+    return f"{run.outcome.label}: {run.detail}" if run.detail else run.outcome.label + ": it finished" * run.finished
 
 
 def failures_text(result: Result) -> str:
@@ -63,22 +62,37 @@ def batch_facts(result: Result) -> list[Fact]:
     summary = result.summary
     worst = result.runs[summary.worst_run]
     widest = f"ok, but up to {worst.max_offset_mm:.0f} mm from the line"
-    facts = [
+    return [
+        *(("Hint", text) for text in hints(result)),
         ("Laps", laps_text(result)),
         ("Failures", failures_text(result)),
+        *(("" if index else "Likely cause", text) for index, text in enumerate(causes(result))),
         ("Worst run", f"{worst.run}, {widest if worst.outcome == Outcome.OK else outcome_text(worst)}"),
         ("Replay it", replay_command(result, worst.run)),
         *_circumstances(result),
     ]
-    if nobody_moved(result):
-        facts.insert(0, ("Hint", NOBODY_MOVED))
-    return facts
 
 
-def nobody_moved(result: Result) -> bool:
-    """Unless a fault explains it."""
-    faults = result.summary.failures.keys() & {Outcome.CRASHED, Outcome.TIMEOUT}
-    return not faults and not any(run.moved for run in result.runs)
+def hints(result: Result) -> list[str]:
+    """That nobody moved, unless a fault explains it. Runs too short to stall have no cause to say why."""
+    if result.summary.failures.keys() & {Outcome.CRASHED, Outcome.TIMEOUT} or any(run.moved for run in result.runs):
+        return []
+    return ["No robot moved." + " Does it wait for a button, or never set its motors?" * (not result.summary.causes)]
+
+
+def cause_text(run: RunResult) -> str:
+    return sentence(run.cause.text) if run.cause else ""
+
+
+def causes(result: Result) -> list[str]:
+    """The commonest kinds, each as it was in its worst run."""
+    texts = []
+    for kind, number in list(result.summary.causes.items())[:3]:
+        runs = [run for run in result.runs if run.cause and run.cause.kind == kind]
+        worst = min(runs, key=badness)
+        alike = f", such as {worst.run}" * any(run.cause != worst.cause for run in runs)
+        texts.append(f"{count(number, 'run')}{alike}: {worst.cause and worst.cause.text}")
+    return texts
 
 
 def run_facts(result: Result) -> list[Fact]:
@@ -88,6 +102,7 @@ def run_facts(result: Result) -> list[Fact]:
     if len(run.laps_s or ()) > 12:
         laps += f", ... ({len(run.laps_s or ()):,} in all)"
     return [
+        *([("Likely cause", run.cause.text)] if run.cause else []),
         ("Laps", laps_text(result) if run.laps_s is None else laps),
         ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
         ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),

@@ -3,6 +3,7 @@
 import hashlib
 import zipfile
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,20 +29,26 @@ class Centreline:
     """(n,): how far it is from each point to another part of the line, or to anything else dark."""
     nearest: NDArray[np.int32]
     """For each cell of a grid over the image, the index of the nearest point."""
+    kinds: NDArray[np.uint8]
+    """For each of those cells: 0, a MARK that is no part of the line, or a GAP in it."""
     cell: int
     """The side of those cells."""
     width: float
     length: float
     closed: bool
     """Whether it is one closed line. If so, it is one stroke, and runs anticlockwise on the whole."""
+    ends: Points
+    junctions: Points
+    """Forks and crossings."""
     flaw: str
-    """If not, why not."""
+    """If it is not closed, why not."""
     flaw_at: Points
 
 
-def centreline_of(floor: NDArray[np.uint8], image_sha256: str) -> Centreline:
+def centreline_of(identity: str, look: Callable[[], tuple[NDArray[np.uint8], NDArray[np.bool_]]]) -> Centreline:
+    """`look` gives a floor on which the line is dark, and where it is coloured. `identity` stands for those."""
     method = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    key = hashlib.sha256(image_sha256.encode() + method).hexdigest()[:32]
+    key = hashlib.sha256(identity.encode() + method).hexdigest()[:32]
     path = cache_folder() / "centrelines" / f"{key}.npz"
     unusable = (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
     with suppress(*unusable), path.open("rb") as file, np.load(file) as saved:
@@ -49,7 +56,7 @@ def centreline_of(floor: NDArray[np.uint8], image_sha256: str) -> Centreline:
 
     from trundle.sim.track.tracing import trace  # imports scipy and scikit-image
 
-    line = trace(floor)
+    line = trace(*look())
     with suppress(InputError), replacing(path, binary=True) as new:
         np.savez_compressed(new, **vars(line))
     return line

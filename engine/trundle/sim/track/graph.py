@@ -102,9 +102,9 @@ def _chains(paths: list[Path], onward: dict[End, End]) -> list[Path]:
 
 def closed_line(paths: list[Path], width: float) -> Path | None:
     """All the paths as one loop that goes straight over every crossing, or None if they are no such thing."""
-    paths, junctions = _merge_forks(paths, width)
+    paths, meetings = _merge_forks(paths, width)
     onward = {}
-    for meeting in junctions:
+    for meeting in meetings:
         headings = {end: _heading(paths[end[0]] if end[1] else paths[end[0]][::-1], width) for end in meeting}
         straightness = {(one, other): -float(headings[one] @ headings[other]) for one in meeting for other in meeting}
         pairs = max(_pairings(meeting), key=lambda pairs: min(map(straightness.__getitem__, pairs)), default=None)
@@ -118,13 +118,29 @@ def closed_line(paths: list[Path], width: float) -> Path | None:
 
 def flaw(paths: list[Path], width: float) -> tuple[str, Pixel]:
     """Why the paths are not one closed line, and where to look."""
-    kept, junctions = _merge_forks(paths, width)
-    for meeting in sorted(junctions, key=len):
+    kept, meetings = _merge_forks(paths, width)
+    for meeting in sorted(meetings, key=len):
         index, at_beginning = meeting[0]
         if len(meeting) % 2:
             return "it ends" if len(meeting) == 1 else "it forks", kept[index][0 if at_beginning else -1]
     shortest = min(kept or paths, key=len)
     return "there is more than one line", shortest[len(shortest) // 2]
+
+
+def loose_ends(paths: list[Path], width: float) -> list[tuple[Path, complex]]:
+    """For each end, the path from there, and the direction in which the line runs out."""
+    found = []
+    for (index, at_beginning), *others in _ends(paths).values():
+        if not others:
+            path = paths[index] if at_beginning else paths[index][::-1]
+            far = min(round(3 * width) + 2, len(path) - 1)
+            outwards = complex(*path[far // 3 * (len(path) > 2 * width)]) - complex(*path[far])
+            found.append((path, outwards / (abs(outwards) or 1)))
+    return found
+
+
+def junctions(paths: list[Path]) -> list[Pixel]:
+    return [node for node, meeting in _ends(paths).items() if len(meeting) > 2]
 
 
 def _pairings(ends: list[End]) -> Iterator[list[tuple[End, End]]]:
@@ -155,10 +171,10 @@ def _merge_forks(paths: list[Path], width: float) -> tuple[list[Path], list[list
             ways[last] += ways[first] - 2
         elif first != last or len(path) > 2 * width:
             kept.append(path)
-    junctions: dict[Pixel, list[End]] = defaultdict(list)
+    meetings: dict[Pixel, list[End]] = defaultdict(list)
     for pixel, meeting in _ends(kept).items():
-        junctions[node_of(pixel)] += meeting
-    return kept, list(junctions.values())
+        meetings[node_of(pixel)] += meeting
+    return kept, list(meetings.values())
 
 
 def _heading(path: Path, width: float) -> NDArray[np.float64]:

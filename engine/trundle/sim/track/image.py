@@ -9,17 +9,16 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from trundle.errors import InputError
 from trundle.files import MB
-from trundle.sim.kernel.layout import LIGHT_FROM
 
 MAX_BYTES = 500 * MB
 MAX_PIXELS = 120_000_000
 _PREVIEW_SIDE = 2048
+_CHROMA = 48
 _STRIP_PIXELS = 2_000_000
 
 
-def read_floor(data: bytes, name: str) -> tuple[NDArray[np.uint8], Image.Image]:
+def read_floor(image: Image.Image, colours: str = "grey") -> tuple[NDArray[np.uint8], Image.Image]:
     """Each pixel's brightness, row 0 at the bottom, and the image on white at a size for showing."""
-    image = _decode(data, name)
     floor = np.empty((image.height, image.width), np.uint8)
     shrink = -(-max(image.size) // _PREVIEW_SIDE)
     preview = Image.new("RGB", (-(-image.width // shrink), -(-image.height // shrink)))
@@ -27,18 +26,21 @@ def read_floor(data: bytes, name: str) -> tuple[NDArray[np.uint8], Image.Image]:
     rows = max(_STRIP_PIXELS // image.width // shrink, 1) * shrink
     for top in range(0, image.height, rows):  # in strips, or a large image would be in memory five times
         strip = _as_rgba(image.crop((0, top, image.width, min(top + rows, image.height))), full_scale)
-        floor[::-1][top : top + rows] = _brightness(strip)
         on_white = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip).convert("RGB")
+        floor[::-1][top : top + rows] = _brightness(strip)
+        if colours != "grey":
+            floor[::-1][top : top + rows][is_coloured(on_white)] = 255 * (colours == "light")
         preview.paste(on_white.reduce(shrink), (0, top // shrink))
-    if floor.min() >= LIGHT_FROM:
-        raise InputError(f"{name}: the image is blank: no pixel is dark enough to be a line.")
-    if floor.max() < LIGHT_FROM:
-        raise InputError(f"{name}: the image is blank: it is dark all over. A track is a dark line on light.")
     return floor, preview
 
 
-def _decode(data: bytes, name: str) -> Image.Image:
-    too_large = f"{name}: the image has more than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
+def is_coloured(image: Image.Image) -> NDArray[np.bool_]:
+    red, green, blue = map(np.asarray, image.split())
+    return np.asarray(np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue) >= _CHROMA)
+
+
+def decode(data: bytes) -> Image.Image:
+    too_large = f"the image has more than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -55,9 +57,9 @@ def _decode(data: bytes, name: str) -> Image.Image:
     except Image.DecompressionBombError:
         raise InputError(too_large) from None
     except UnidentifiedImageError:
-        raise InputError(f"{name}: {_what_it_is(data)}.") from None
+        raise InputError(f"{_what_it_is(data)}.") from None
     except Exception as error:  # Pillow's decoders raise all kinds
-        raise InputError(f"{name}: the image is damaged or cut short: {error}.") from None
+        raise InputError(f"the image is damaged or cut short: {error}.") from None
 
 
 def _what_it_is(data: bytes) -> str:
@@ -66,8 +68,8 @@ def _what_it_is(data: bytes) -> str:
         return "the file is empty"
     if b"<html" in head or b"<!doctype html" in head:
         return "this is a web page, not an image. Give the address of the image itself"
-    if b"<svg" in head or head.startswith((b"%pdf", b"%!ps")):
-        return "this is a drawing, not a raster image. Export it as PNG"
+    if head.startswith(b"%!ps"):
+        return "this is PostScript. Export it as PDF, SVG or PNG"
     return "this is not an image that Trundle can read, or it is cut short. Save it as PNG or JPEG"
 
 

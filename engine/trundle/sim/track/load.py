@@ -3,30 +3,43 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from pydantic import model_validator
 
 from trundle import registry
-from trundle.errors import InputError
+from trundle.errors import InputError, naming
 from trundle.files import MB, read_bytes, read_own_toml
-from trundle.sim.settings import TrackSettings
-from trundle.sim.track import image
+from trundle.sim.kernel.layout import LIGHT_FROM
+from trundle.sim.settings import OF_THE_PICTURE, TrackSettings
+from trundle.sim.track import drawings, image, randomly, written
 from trundle.sim.track.centreline import Centreline, centreline_of
+from trundle.sim.track.shades import read_shades
+from trundle.sim.track.spots import Spots, spots_of
 from trundle.text import suggest
 from trundle.validation import validate
 
 MAX_DOWNLOAD_BYTES = 100 * MB
+_USUAL_SIZE_MM, _USUAL_WIDTH_MM = 800.0, 19.0
 
 
 class _TrackFile(TrackSettings):
-    image: str
+    image: str | None = None
+    path: tuple[str, ...] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "_TrackFile":
+        if (self.image is None) == (self.path is None):
+            raise ValueError("must have either image or path")
+        return self
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Track:
     name: str
     sha256: str
@@ -37,37 +50,125 @@ class Track:
     line: Centreline
     settings: dict[str, Any]
     """What its TOML file sets."""
+    light_line: bool
+    colours: str
+    """As what the sensors read them: grey, light or dark."""
+    true_size: float | None
+    """The longer side in mm, where the picture has one."""
 
     def extent_mm(self, track_size: float) -> tuple[float, float]:
         rows, columns = self.floor.shape
         return columns * track_size / max(rows, columns), rows * track_size / max(rows, columns)
 
+    def size_for(self, given: dict[str, Any]) -> float:
+        """Its longer side. What is given beats its file, which beats the picture; a size beats a line's width."""
+        for settings in (given, self.settings):
+            if settings.get("track_size"):
+                return float(settings["track_size"])
+            if width := settings.get("line_width"):
+                return round(float(width / self.line_pixels * max(self.floor.shape)), 1)
+        return round(self.true_size or _USUAL_SIZE_MM, 1)
 
-def load_track(name: str) -> Track:
-    """`name` is an installed track's, or an image, a URL or a TOML file."""
-    source, settings = name, {}
-    if not is_url(name):
-        path = _find(name)
-        source = str(path)
-        if path.suffix.lower() == ".toml":
-            described = validate(_TrackFile, read_own_toml(path), lambda key: f"{path}: {key}")
-            settings = described.model_dump(exclude_unset=True, exclude={"image"})
-            source = described.image
-            if not is_url(source):
-                source = str(path.parent / source.replace("\\", "/"))
-    if is_url(source):
-        from trundle.sim.track.download import download  # urllib is slow to import
+    def is_line(self, columns: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.bool_]:
+        """At pixels, which need not be whole, or on the image."""
+        columns, rows = np.rint(columns).astype(int), np.rint(rows).astype(int)
+        inside = (rows >= 0) & (rows < self.floor.shape[0]) & (columns >= 0) & (columns < self.floor.shape[1])
+        return np.asarray(inside & ((self.floor[rows * inside, columns * inside] < LIGHT_FROM) != self.light_line))
 
-        data = download(source, MAX_DOWNLOAD_BYTES)
-    else:
-        data = read_bytes(Path(source), image.MAX_BYTES)
-    floor, preview = image.read_floor(data, source)
+    def spots(self, diameters: tuple[float, ...]) -> Spots:
+        """The last are kept, since the window asks again whenever the robot is moved."""
+        if (found := self._spots.get(diameters)) is None:
+            self._spots.clear()
+            found = self._spots[diameters] = spots_of(self.floor, diameters, 0 if self.light_line else 255)
+        return found
+
+    @cached_property
+    def _spots(self) -> dict[tuple[float, ...], Spots]:
+        return {}
+
+    @cached_property
+    def line_pixels(self) -> float:
+        """The line's width, measured across it at many places. The centreline knows it only to a coarse cell."""
+        stride = len(self.line.points) // 500 + 1
+        (x, y), (along_x, along_y) = self.line.points[::stride].T, self.line.tangents[::stride].T
+        steps = np.linspace(-1, 1, 400)[:, None] * (self.line.width + 2 * self.line.cell)
+        widths = self.is_line(x - steps * along_y, y + steps * along_x).mean(axis=0) * np.ptp(steps)
+        widths = np.sort(widths[widths > 0])  # not in gaps
+        return max(float(widths[len(widths) // 4 : len(widths) - len(widths) // 4].mean()) if len(widths) else 0, 0.5)
+
+
+def load_track(name: str, given: TrackSettings | None = None) -> Track:
+    """`name` is an installed track's, a picture, a URL, a TOML file or random:SEED. `given` may say how to read it."""
+    source, data, settings = _fetch(name)
+    how = TrackSettings(**settings | (given.model_dump(exclude_unset=True, include={*OF_THE_PICTURE}) if given else {}))
+    with naming(source):
+        picture = _picture(data, how)
+        floor, preview, light, colours = read_shades(picture.image, how.line, how.colours)
+        if not 10 <= (picture.size_mm or 10) <= 100_000:
+            picture = picture._replace(size_mm=None)  # an icon, or a map
     sha256 = hashlib.sha256(data).hexdigest()
-    return Track(name, sha256, floor, preview, centreline_of(floor, sha256), settings)
+
+    def look() -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        as_dark = np.where(floor < LIGHT_FROM, np.uint8(255), np.uint8(0)) if light else floor
+        return as_dark, image.is_coloured(preview)[::-1]
+
+    line = centreline_of(f"{sha256} {how.model_dump(include={*OF_THE_PICTURE})}", look)
+    return Track(name, sha256, floor, preview, line, settings, light, colours, picture.size_mm)
+
+
+def load_photo(name: str) -> tuple[Image.Image, TrackSettings]:
+    """A track's picture before it is straightened, and what its file says."""
+    source, data, settings = _fetch(name)
+    with naming(source):
+        return _picture(data, TrackSettings(page=settings.get("page"))).image, TrackSettings(**settings)
 
 
 def is_url(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
+
+
+def _fetch(name: str) -> tuple[str, bytes, dict[str, Any]]:
+    """Where the picture is, the picture, and what a track's file sets."""
+    if name.startswith(randomly.PREFIX):
+        recipe = randomly.read_recipe(name)
+        path = written.read_path(list(map(str, randomly.random_path(recipe))))  # as its file would have it
+        return name, *written.draw(path, recipe.width, light=False)
+    source, settings = name, {}
+    if not is_url(name):
+        file = _find(name)
+        source = str(file)
+        if file.suffix.lower() == ".toml":
+            described = validate(_TrackFile, read_own_toml(file), lambda key: f"{file}: {key}")
+            settings = described.model_dump(exclude_unset=True, exclude={"image", "path"})
+            if described.image is None:
+                with naming(file):
+                    path, width = written.read_path(described.path or ()), settings.pop("line_width", _USUAL_WIDTH_MM)
+                    svg, gates = written.draw(path, width, described.line == "light")
+                    return source, svg, validate(TrackSettings, gates, str).model_dump(exclude_unset=True) | settings
+            source = described.image
+            if not is_url(source):
+                source = str(file.parent / source.replace("\\", "/"))
+    if is_url(source):
+        from trundle.sim.track.download import download  # urllib is slow to import
+
+        return source, download(source, MAX_DOWNLOAD_BYTES), settings
+    return source, read_bytes(Path(source), image.MAX_BYTES), settings
+
+
+def _picture(data: bytes, how: TrackSettings) -> drawings.Source:
+    if how.page and not drawings.is_pdf(data):
+        raise InputError("--page is for a PDF, and this is not one.")
+    if (how.corners is None) != (how.real_size is None):
+        raise InputError("a photo needs both --corners and --real-size.")
+    if drawings.is_pdf(data):
+        picture = drawings.read_pdf(data, how.page)
+    else:
+        picture = drawings.read_svg(data) if drawings.is_svg(data) else drawings.Source(image.decode(data))
+    if how.corners and how.real_size:
+        from trundle.sim.track.photo import straighten  # imports scipy
+
+        return straighten(picture.image, how.corners, how.real_size, how.line)
+    return picture
 
 
 def _find(name: str) -> Path:
@@ -76,6 +177,8 @@ def _find(name: str) -> Path:
         return Path(tracks[name].path)
     if "://" in name:
         raise InputError(f"{name}: a track's address must start with http:// or https://.")
+    if name == "random" and not os.path.exists(name):
+        raise InputError("A random track needs its seed, as in random:7.")
     if not Path(name).suffix and not os.path.exists(name):
         raise InputError(f"{name}: no such track or file. {suggest(name, tracks, 'installed tracks')}")
     return Path(name)

@@ -6,8 +6,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from trundle.sim.settings import Pose
+from trundle.sim.settings import Gate, Pose
 from trundle.sim.track.centreline import Centreline, Points
+
+_ROOM_MM = 25
+"""From the sensors to the start gate, so that start noise does not put them past it."""
 
 
 def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_bar_mm: float) -> Pose:
@@ -37,7 +40,37 @@ def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_ba
         axle = int(cost.argmin())
         sensors = (axle + ahead) % count if line.closed else min(axle + ahead, count - 1)
         best = min(best, (cost[axle], points[axle], points[sensors]), key=lambda choice: choice[0])
-    (x, y), (dx, dy) = best[1] * mm_per_pixel, best[2] - best[1]
+    return _pose(best[1] * mm_per_pixel, best[2] - best[1])
+
+
+def start_behind(gate: Gate, following: Gate | None, line: Centreline, mm_per_pixel: float, ahead_mm: float) -> Pose:
+    """Just short of a start gate. On a loop it faces the nearer way to the next gate; elsewhere, most of the line."""
+    points, count = line.points * mm_per_pixel, len(line.points)
+
+    def index_at(ends: Gate) -> int:
+        return int(np.hypot(*(points - np.reshape(ends, (2, 2)).mean(axis=0)).T).argmin())
+
+    at = index_at(gate)
+    stroke = np.searchsorted(line.strokes, at, side="right")
+    first, end = line.strokes[stroke - 1 : stroke + 1]
+    onward = index_at(following) if following else at
+    if line.closed:
+        way = -1 if count / 2 < (onward - at) % count < 0.9 * count else 1
+    elif onward != at and first <= onward < end:
+        way = 1 if onward > at else -1
+    else:
+        is_loose = [any(np.hypot(*(line.ends - line.points[tip]).T) < 2 * line.width) for tip in (first, end - 1)]
+        way = 1 if (is_loose[0] > is_loose[1] if is_loose[0] != is_loose[1] else at - first < end - at) else -1
+    heading = line.tangents[at] * way
+    step_mm = line.cell * mm_per_pixel
+    sensors, axle = (at - way * round(back / step_mm) for back in (_ROOM_MM, _ROOM_MM + ahead_mm))
+    if line.closed or first <= axle < end:
+        return _pose(points[axle % count], points[sensors % count] - points[axle % count])
+    return _pose(points[at] - heading * (_ROOM_MM + ahead_mm), heading)
+
+
+def _pose(place: Points, heading: Points) -> Pose:
+    (x, y), (dx, dy) = place, heading
     return round(float(x), 1), round(float(y), 1), round(math.degrees(math.atan2(dy, dx)), 1) + 0.0
 
 

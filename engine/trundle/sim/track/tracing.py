@@ -1,59 +1,89 @@
 """Finding the middle of the line: thin the dark pixels to a skeleton, then follow it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from scipy import ndimage
-from skimage.morphology import skeletonize
 
-from trundle.sim.kernel.layout import LIGHT_FROM
-from trundle.sim.track import graph
+from trundle.sim.kernel.layout import GAP, LIGHT_FROM, MARK
+from trundle.sim.track import gaps, graph
 from trundle.sim.track.centreline import Centreline, Points
-
-Mask = NDArray[np.bool_]
+from trundle.sim.track.patches import Mask, Patches, without_clutter, without_pinholes
 
 _GRID_SIDE = 1024
-_MINOR = 0.25
-"""A dark patch whose skeleton is shorter than this share of the longest is a speck or a label."""
 _FAR = 1e6
+_PIECE_WIDTHS = 8
+"""A patch this long may be a piece of the line, though it is joined to no other."""
 
 
-def trace(floor: NDArray[np.uint8]) -> Centreline:
-    cell = -(-max(floor.shape) // _GRID_SIDE)
-    dark = _without_pinholes(_dark_cells(floor, cell))
-    skeleton = skeletonize(np.pad(dark, 1))[1:-1, 1:-1]
-    line = _major_patches(dark, skeleton)
-    skeleton &= line
-    width = max(2 * float(np.median(ndimage.distance_transform_edt(np.pad(dark, 1))[1:-1, 1:-1][skeleton])) - 0.5, 1)
+class _Reading(NamedTuple):
+    """The major patches as paths."""
 
-    paths = graph.without_spurs(graph.paths_of(skeleton), width)
-    loop = graph.closed_line(paths, width)
-    closed = loop is not None and len(loop) > 3 * width
-    if closed:
-        paths = [loop or []]
-    elif not paths:  # a dot
+    patches: Patches
+    width: float
+    paths: list[graph.Path]
+    loop: graph.Path | None
+
+    @classmethod
+    def of(cls, patches: Patches) -> "_Reading":
+        skeleton = patches.skeleton & patches.major
+        width = max(float(np.median(patches.widths[skeleton])), 1)
         row, column = np.argwhere(skeleton)[0]
-        paths = [[(column, row)] * 2]
+        paths = graph.without_spurs(graph.paths_of(skeleton), width)
+        loop = graph.closed_line(paths, width)
+        dot = [[(column, row)] * 2]
+        return cls(patches, width, paths or dot, loop if loop and len(loop) > 3 * width else None)
+
+
+def trace(floor: NDArray[np.uint8], coloured: Mask | None = None) -> Centreline:
+    """`coloured` covers the same area as `floor`, at any size."""
+    cell = -(-max(floor.shape) // _GRID_SIDE)
+    dark = without_pinholes(_dark_cells(floor, cell))
+    found, bridges = _Reading.of(Patches(dark)), np.zeros_like(dark)
+    plain = found.loop is not None and found.width > found.patches.line_width / 2
+    if not plain:
+        coloured = None if coloured is None else np.asarray(Image.fromarray(coloured).resize(dark.shape[::-1]))
+        tidy = without_clutter(found.patches, coloured)
+        bridges = gaps.bridges(tidy)
+        found = _Reading.of(Patches(tidy.dark | bridges) if bridges.any() else tidy)
+    patches, width, paths, loop = found
+    closed = loop is not None
     flaw, flaw_at = ("", (0, 0)) if closed else graph.flaw(paths, width)
-    strokes = [_smooth(np.array(path, np.float64), width, closed) for path in paths]
+    strokes = [_smooth(np.array(path, np.float64), width, closed) for path in ([loop] if loop else paths)]
     if closed and _signed_area(strokes[0]) < 0:
         strokes[0] = strokes[0][::-1]
 
     points = np.concatenate(strokes)
     starts = np.cumsum([0, *map(len, strokes)])
+    line = ndimage.binary_dilation(patches.major, iterations=2) if not plain else patches.major
     clearance = np.minimum(_self_clearance(points, starts, width, closed), _distance_to(dark & ~line, points))
+    columns, rows = points.round().astype(int).T
+    if not plain:  # nor does a robot start in a gap, or on a blot
+        clearance[bridges[rows, columns] | (patches.widths[rows, columns] > 2 * width + 2)] = 0
     steps = [np.diff(stroke, axis=0, append=stroke[:1] if closed else stroke[-1:]) for stroke in strokes]
+    pieces = (patches.lengths() > _PIECE_WIDTHS * width)[patches.labels] & ~patches.frames & (not closed)
+    kinds = np.where(bridges & patches.major, GAP, MARK * (dark & ~line & ~pieces))
+
+    def in_pixels(cells: object) -> Points:
+        return np.asarray(np.reshape(np.array(cells), (-1, 2)) * cell + (cell - 1) / 2)
+
     return Centreline(
-        points=points * cell + (cell - 1) / 2,
+        points=in_pixels(points),
         tangents=np.concatenate([_tangents(stroke, closed) for stroke in strokes]),
         strokes=starts,
         clearance=clearance * cell,
         nearest=_nearest(points, dark.shape),
+        kinds=kinds.astype(np.uint8),
         cell=cell,
         width=width * cell,
         length=float(np.hypot(*np.concatenate(steps).T).sum()) * cell,
         closed=closed,
+        ends=in_pixels([path[0] for path, _ in graph.loose_ends(paths, width)]),
+        junctions=in_pixels(graph.junctions(paths)),
         flaw=flaw,
-        flaw_at=np.array(flaw_at) * cell + (cell - 1) / 2,
+        flaw_at=in_pixels(flaw_at)[0],
     )
 
 
@@ -62,29 +92,6 @@ def _dark_cells(floor: NDArray[np.uint8], cell: int) -> Mask:
     for axis in (0, 1):
         floor = np.minimum.reduceat(floor, np.arange(0, floor.shape[axis], cell), axis)
     return floor < LIGHT_FROM
-
-
-def _without_pinholes(dark: Mask) -> Mask:
-    """Light flecks in the line would each split its skeleton in two."""
-    depth = ndimage.distance_transform_edt(np.pad(dark, 1))
-    holes, _ = ndimage.label(~dark)
-    is_pinhole = np.bincount(holes.ravel()) <= max(np.percentile(depth[depth > 0], 90) ** 2, 4)
-    is_pinhole[np.concatenate([holes[0], holes[-1], holes[:, 0], holes[:, -1]])] = False
-    filled: Mask = dark | is_pinhole[holes]
-    return filled
-
-
-def _major_patches(dark: Mask, skeleton: Mask) -> Mask:
-    patches, count = ndimage.label(dark, np.ones((3, 3)))
-    lengths = np.bincount(patches[skeleton], minlength=count + 1)
-    rows, columns = (side // 25 + 1 for side in dark.shape)
-    inward = np.bincount(
-        patches[rows:-rows, columns:-columns][skeleton[rows:-rows, columns:-columns]], minlength=count + 1
-    )
-    if inward.max() >= lengths.max() / 10:  # what only runs along the image's edge is a frame
-        lengths[inward < lengths / 20] = 0
-    major: Mask = (lengths >= _MINOR * lengths.max())[patches]
-    return major
 
 
 def _smooth(path: Points, width: float, closed: bool) -> Points:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import pygame
 
 from trundle.sim.report.palette import COLOURS, mark
+from trundle.sim.report.preview import as_sensed
 from trundle.sim.results import Outcome, RunResult
 from trundle.sim.track.load import Track
 from trundle.viewer.kit import theme
@@ -34,12 +35,13 @@ class _Sheet:
 
 
 class Backdrop:
-    def __init__(self, track: Track, track_size: float, runs: list[RunResult], scale: float) -> None:
+    def __init__(self, track: Track, track_size: float, runs: list[RunResult], scale: float, sensed: bool) -> None:
         self._scale = scale
         self._runs = sorted(runs, key=lambda run: run.outcome == Outcome.OK)  # failures show where they stray
         self._extent = track.extent_mm(track_size)
         self._half_pixel = track_size / max(track.floor.shape) / 2
-        self._image = pygame.image.frombytes(track.preview.tobytes(), track.preview.size, "RGB").convert()
+        picture = as_sensed(track, track.preview.size) if sensed else track.preview
+        self._image = pygame.image.frombytes(picture.tobytes(), picture.size, "RGB").convert()
         if runs:  # fade the line, or the trajectories would be lost on it
             self._image.fill((64, 64, 64), special_flags=pygame.BLEND_RGB_MULT)
             self._image.fill((191, 191, 191), special_flags=pygame.BLEND_RGB_ADD)

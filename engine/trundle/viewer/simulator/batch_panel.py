@@ -7,7 +7,7 @@ import pygame
 from trundle.sim.report import verdict
 from trundle.sim.report.palette import COLOURS
 from trundle.sim.results import Outcome, Result
-from trundle.text import count
+from trundle.text import count, sentence
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.simulator.backdrop import draw_mark
@@ -133,14 +133,11 @@ class BatchPanel:
 
 
 def _remarks(result: Result) -> str:
-    if verdict.nobody_moved(result):
-        return verdict.NOBODY_MOVED
     if laps := result.summary.lap_times:
         remarks = [f"Laps: median {laps.median_s:.2f} s, {laps.best_s:.2f} to {laps.worst_s:.2f} s."]
     else:
         remarks = [f"Laps: {verdict.laps_text(result)}."]
-    if result.summary.bad_starts:
-        remarks.append(f"Start noise put {result.summary.bad_starts:,} off the line.")
+    remarks = [*verdict.hints(result), *map(sentence, verdict.causes(result)[:1]), *remarks * bool(result.summary.ok)]
     if result.summary.runs > MAX_DRAWN:
         remarks.append(f"The first {MAX_DRAWN:,} are drawn.")
     return "\n".join([*remarks, "Click a trajectory to replay it."])

@@ -10,8 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from trundle.errors import InputError
-from trundle.sim.scene import build_scene
-from trundle.sim.settings import OF_THE_BATCH, Settings
+from trundle.sim.settings import GATES, OF_THE_BATCH, OF_THE_PICTURE, Settings, stretched
 from trundle.viewer.simulator.batch import Batch
 from trundle.viewer.simulator.live import LiveRun
 from trundle.viewer.simulator.rig import Rig, Stamps, load_rig, stamps_of
@@ -78,9 +77,14 @@ class Bench:
 
         self._changes.append(_Change(edit, refuse=refuse))
 
-    def load_track(self, name: str, refuse: Callable[[str], None] | None = None) -> None:
-        """The start and size belong to the old track, so they go with it."""
-        self.change(refuse, track=name, start=None, track_size=None)
+    def load_track(self, name: str, refuse: Callable[[str], None] | None = None, **settings: Any) -> None:
+        """The start, gates and size belong to the old track, so they go with it."""
+        old = dict.fromkeys(("start", *GATES, "track_size", "line_width", *OF_THE_PICTURE))
+        self.change(refuse, track=name, **old | settings)
+
+    def load_body(self, name: str, refuse: Callable[[str], None] | None = None) -> None:
+        """With no name, the robot gets its own."""
+        self.change(refuse, body=name or None, size=None, speed=None, sensor_distance=None)
 
     def load_robot(self, name: str, refuse: Callable[[str], None] | None = None) -> None:
         """With no name, a dummy takes the robot's place."""
@@ -134,13 +138,11 @@ class Bench:
             worker.join()
 
     def _changed(self, values: dict[str, Any], given: Settings) -> Settings:
-        """A start that was set by hand keeps its place on the track when the track's size changes."""
-        new = given.but(**values)
-        if values.keys() == {"track_size"} and given.start:
-            size = build_scene(self.rig.track, self.rig.body, new).settings.track_size
-            stretch = size / self.rig.job.scene.settings.track_size
-            x, y, degrees = given.start
-            return new.but(start=(round(x * stretch, 1), round(y * stretch, 1), degrees))
+        """What was placed by hand keeps its place on the track when the track's size changes."""
+        new = given.but(**({"line_width": None} if "track_size" in values else {}) | values)
+        if values.keys() == {"track_size"}:
+            factor = self.rig.track.size_for(new.given()) / self.rig.job.scene.settings.track_size
+            return new.but(**stretched(given.given(), factor))
         return new
 
     def _load(self) -> None:

@@ -15,6 +15,7 @@ from trundle.viewer.simulator import figure
 from trundle.viewer.simulator.backdrop import Backdrop, draw_mark
 from trundle.viewer.simulator.bench import Bench
 from trundle.viewer.simulator.camera import Camera, as_complex, as_pairs
+from trundle.viewer.simulator.gates import GateTool
 from trundle.viewer.simulator.live import LiveRun
 
 _DEGREES_A_NOTCH = 5
@@ -48,6 +49,9 @@ class Canvas:
         self._shown: tuple[object, ...] = ()
         self._hovered_at: tuple[object, ...] = ()
         self.backdrop: Backdrop
+        self.gates = GateTool(bench)
+        self.as_sensed = False
+        """Whether to show the track as the sensors read it."""
 
     @property
     def pose(self) -> Pose:
@@ -71,13 +75,13 @@ class Canvas:
     def new_backdrop(self) -> Backdrop:
         rig, batch = self._bench.rig, self._bench.batch
         runs = batch.drawn if batch and batch.result else []
-        return Backdrop(rig.track, rig.job.scene.settings.track_size, runs, self._scale)
+        return Backdrop(rig.track, rig.job.scene.settings.track_size, runs, self._scale, self.as_sensed)
 
     def update(self, pointer: tuple[int, int]) -> None:
         bench = self._bench
         track, size = bench.rig.track, bench.rig.job.scene.settings.track_size
         batch = bench.batch if bench.batch and bench.batch.result else None
-        shown = track.sha256, size, batch, self._scale
+        shown = track, size, batch, self._scale, self.as_sensed
         if shown != self._shown:
             if shown[:2] != self._shown[:2]:
                 self.fit()
@@ -96,6 +100,8 @@ class Canvas:
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> None:
         press = self._press
+        if not press and self.gates.handle(event, self.rect, self.camera, self._scale):
+            return
         if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             if self.rect.collidepoint(event.pos) and not press:
                 self._press = _Press(event.button, event.pos, self._grip(event))
@@ -121,6 +127,7 @@ class Canvas:
                     pygame.draw.lines(paint.surface, theme.PAPER, False, points, paint.px(5))
                     pygame.draw.lines(paint.surface, COLOURS[run.outcome], False, points, paint.px(3))
             live = self._bench.live
+            self.gates.draw(paint, self.rect, self.camera)
             if self.held or live.row is None:
                 x, y, degrees = self.pose
                 figure.draw_robot(
@@ -130,7 +137,7 @@ class Canvas:
                 self.draw_run(paint.surface, self.rect, self.camera, live, live.cursor)
             if run and paint.under_pointer(self.rect):
                 at = paint.pointer[0] + paint.px(14), paint.pointer[1] + paint.px(16)
-                text = f"Run {run.run}, {verdict.outcome_text(run)}\nClick to replay it."
+                text = f"Run {run.run}, {verdict.outcome_text(run)}. {verdict.cause_text(run)}\nClick to replay it."
                 paint.bubble(text, at, theme.INK, theme.PAPER, paint.px(260))
 
     def draw_run(self, surface: pygame.Surface, rect: pygame.Rect, camera: Camera, live: LiveRun, step: int) -> None:
@@ -141,7 +148,7 @@ class Canvas:
             figure.draw_trail(surface, rect, camera, rows, max(round(2 * self._scale), 1))
         if row["outcome"] and result and result.failure:
             draw_mark(surface, result.outcome, camera.to_screen(rect, *result.failure[1:]), 6 * self._scale)
-        figure.draw_robot(surface, rect, camera, scene, (row["x"], row["y"], row["heading"]), int(row["read_dark"]))
+        figure.draw_robot(surface, rect, camera, scene, (row["x"], row["y"], row["heading"]), row)
 
     def _run_at(self, point: tuple[int, int]) -> RunResult | None:
         batch = self._bench.batch

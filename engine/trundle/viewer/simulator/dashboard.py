@@ -5,6 +5,7 @@ from typing import Any
 import pygame
 
 from trundle.robot import signals
+from trundle.sim.report import verdict
 from trundle.sim.report.palette import COLOURS
 from trundle.sim.results import Outcome
 from trundle.viewer.kit import theme
@@ -12,6 +13,7 @@ from trundle.viewer.kit.paint import Painter
 from trundle.viewer.kit.scroll import Scroll
 from trundle.viewer.simulator.backdrop import draw_mark
 from trundle.viewer.simulator.bench import Bench
+from trundle.viewer.simulator.figure import darkness, sensor_colour
 
 _LIT = "#ffb020"
 
@@ -47,7 +49,8 @@ class Dashboard:
         top = rect.top - self._scroll.offset
         self._left, self._width = rect.left + px(14), rect.width - px(28)
         with paint.clipped(rect):
-            y = self._draw_pins(paint, self._heading(paint, "Robot", top), live.row)  # first, so they stay put
+            y = self._draw_readings(paint, self._heading(paint, "Robot", top), live.row)
+            y = self._draw_pins(paint, y, live.row)  # before the text, so that they stay put
             if state := live.internal_state:
                 y = self._text(paint, state, y, theme.INK, "mono", 5)
             else:
@@ -88,6 +91,7 @@ class Dashboard:
         if outcome == Outcome.OK:
             paint.icon("tick", (self._left + px(7), y + px(10)), COLOURS[outcome])
             label = "Ok" if live.cursor == live.job.scene.steps else "Ok so far" if live.cursor else "Ready"
+            label = "Finished" if row["finished"] else "Yet to set off" if row["waiting"] and live.cursor else label
         else:
             draw_mark(paint.surface, outcome, (self._left + px(7), y + px(10)), px(6))
             label = outcome.label.capitalize()
@@ -96,6 +100,8 @@ class Dashboard:
         y += px(22)
         if outcome != Outcome.OK:
             y = self._text(paint, result.detail or "", y, theme.MUTED, "small", 3) + px(2)
+            if result.cause:
+                y = self._text(paint, verdict.cause_text(result), y, theme.INK, "small", 5) + px(2)
         if result.laps_s is None:
             return self._text(
                 paint, f"Laps are not measured: {live.job.scene.why_no_laps}.", y, theme.MUTED, "small", 3
@@ -108,11 +114,34 @@ class Dashboard:
         note = "No lap finished yet." if not laps else f"Best: {min(laps):.3f} s" if len(laps) > 1 else ""
         return self._text(paint, note, y, theme.MUTED, "small", 1) if note else y
 
+    def _draw_readings(self, paint: Painter, y: int, row: Any) -> int:
+        """A bar and a number for each sensor, unless they are all digital."""
+        px, scene = paint.px, self._bench.live.job.scene
+        if row is None or all(group.kind == "digital" for group in scene.body.sensors):
+            return y
+        shares = darkness(scene, row["level"]).tolist()
+        across = len(shares) if len(shares) <= 8 else -(-len(shares) // 2)
+        width = self._width // across
+        for index, share in enumerate(shares):
+            well = pygame.Rect(self._left + index % across * width, y + index // across * px(50), width - px(4), px(28))
+            paint.box(well, theme.PAPER, theme.RULE)
+            paint.box(
+                well.move_to(height=max(round(share * well.height), 1)).move_to(bottom=well.bottom),
+                sensor_colour(share),
+            )
+            paint.text(str(row["level"][index]), (well.centerx, well.bottom), theme.INK, "small", "midtop")
+        return y + -(-len(shares) // across) * px(50)
+
     def _draw_pins(self, paint: Painter, y: int, row: Any) -> int:
         px = paint.px
         kinds = [] if row is None else list(enumerate(row["kind"].tolist()))
+        body = self._bench.live.job.scene.body
+        pressed_high = {pin for pin, kind in kinds if kind == signals.INPUT and pin in body.buttons}
+        pressed_high -= {pin for pin, (_, down) in body.buttons.items() if down == signals.LOW}
         leds = [pin for pin, kind in kinds if kind in (signals.OUTPUT, signals.PWM)]
-        buttons = [pin for pin, kind in kinds if kind == signals.INPUT_PULLUP]
+        buttons = [
+            pin for pin, kind in kinds if pin not in leds and (kind == signals.INPUT_PULLUP or pin in body.buttons)
+        ]
         width = (self._width - px(6)) // 2
         self.buttons = {}
         for index, pin in enumerate(leds + buttons):
@@ -121,8 +150,8 @@ class Dashboard:
                 _draw_led(paint, chip, pin, int(row["lit"][pin]))
             else:
                 self.buttons[pin] = chip
-                down = pin in self._held.values() or not row["lit"][pin]
-                _draw_button(paint, chip, pin, len(self.buttons), down)
+                down = pin in self._held.values() or bool(row["lit"][pin]) == (pin in pressed_high)
+                _draw_button(paint, chip, pin, len(self.buttons), down, high=down == (pin in pressed_high))
         return y + -(-len(leds + buttons) // 2) * px(34)
 
     def _draw_output(self, paint: Painter, well: pygame.Rect, output: str) -> None:
@@ -159,12 +188,12 @@ def _draw_led(paint: Painter, chip: pygame.Rect, pin: int, lit: int) -> None:
     paint.text(f"Pin {pin} {level}", (chip.left + px(28), chip.centery), font="small", anchor="midleft")
 
 
-def _draw_button(paint: Painter, chip: pygame.Rect, pin: int, number: int, down: bool) -> None:
+def _draw_button(paint: Painter, chip: pygame.Rect, pin: int, number: int, down: bool, high: bool) -> None:
     px = paint.px
     fill = theme.ACCENT if down else theme.ACCENT_LIGHT if paint.under_pointer(chip) else theme.PAPER
     paint.box(chip, fill, theme.ACCENT_DARK if down else theme.EDGE, radius=5)
     ink = theme.PAPER if down else theme.INK
-    paint.text(f"Pin {pin} {'LOW' if down else 'HIGH'}", (chip.left + px(9), chip.centery), ink, "small", "midleft")
+    paint.text(f"Pin {pin} {'HIGH' if high else 'LOW'}", (chip.left + px(9), chip.centery), ink, "small", "midleft")
     if number <= 9:
         paint.text(
             f"key {number}", (chip.right - px(8), chip.centery), ink if down else theme.MUTED, "small", "midright"

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from trundle.files import check_writable, read_own_toml
-from trundle.sim.body import is_body_file
+from trundle.sim.body.load import describes_a_body
 from trundle.sim.settings import read_settings, save_settings
+from trundle.sim.survey import write_track_file
+from trundle.sim.track.load import load_photo
 from trundle.viewer.kit.files import FileDialog
 from trundle.viewer.kit.paint import write_png
 from trundle.viewer.simulator import export
@@ -22,37 +25,61 @@ if TYPE_CHECKING:
 _ROBOTS = (".py", ".whl", ".zip")
 
 
+def _pictures() -> set[str]:
+    return {".svg", ".svgz", ".pdf", *Image.registered_extensions()}
+
+
 class Documents:
     def __init__(self, app: "App", bench: Bench, canvas: Canvas, tell: Callable[[str], None]) -> None:
         """`tell` shows a passing note."""
         self._app, self._bench, self._canvas, self._tell = app, bench, canvas, tell
         self._folder = Path()
-        self._filming: Iterator[str] | None = None
+        self._exporting: Iterator[str] | None = None
 
     @property
     def busy(self) -> bool:
-        return self._filming is not None
+        return self._exporting is not None
 
     def open_file(self, path: Path) -> None:
         """Whatever it is."""
         bench, suffix = self._bench, path.suffix.lower()
         keys = read_own_toml(path) if suffix == ".toml" else {}
-        if "image" in keys or (suffix in Image.registered_extensions() and not path.is_dir()):
+        if keys.keys() & {"image", "path"} or (suffix in _pictures() and not path.is_dir()):
             bench.load_track(_short(path))
-        elif keys and is_body_file(path):
-            bench.change(body=_short(path), size=None, speed=None, sensor_distance=None)
+        elif describes_a_body(keys):
+            bench.load_body(_short(path))
         elif suffix == ".toml":
             bench.load_settings(read_settings({}, _short(path)))
         else:
             bench.load_robot(_short(path))
 
     def open_track(self) -> None:
-        self._ask(
-            "Open a track", {".toml", *Image.registered_extensions()}, lambda path: self._bench.load_track(_short(path))
-        )
+        self._ask("Open a track", {".toml", *_pictures()}, lambda path: self._bench.load_track(_short(path)))
 
     def open_robot(self) -> None:
         self._ask("Open a robot", _ROBOTS, lambda path: self._bench.load_robot(_short(path)), folders_too=True)
+
+    def open_body(self) -> None:
+        self._ask("Open a body", [".toml"], lambda path: self._bench.load_body(_short(path)))
+
+    def open_photo(self) -> None:
+        self._ask("Open a photo of a floor", Image.registered_extensions(), lambda path: self.straighten(_short(path)))
+
+    def straighten(self, name: str) -> None:
+        from trundle.viewer.simulator.photo import PhotoDialog  # imports scipy
+
+        bench = self._bench
+        photo, own = load_photo(name)
+        how = bench.rig.job.scene.settings if name == bench.rig.given.track else own
+        self._app.open(
+            PhotoDialog(photo, how, lambda new: bench.load_track(name, corners=new.corners, real_size=new.real_size))
+        )
+
+    def save_track(self) -> None:
+        self._ask("Save the track", [".toml"], self._write_track, save_as="track.toml")
+
+    def print_track(self, paper: str) -> None:
+        self._ask("Save pages to print", [".pdf"], partial(self._start_pdf, paper), save_as="track.pdf")
 
     def open_settings(self) -> None:
         self._ask("Open a set-up", [".toml"], self.open_file)
@@ -67,10 +94,10 @@ class Documents:
         self._ask("Export an animation", [".gif"], self._start_gif, save_as="trundle.gif")
 
     def update(self) -> None:
-        if filming := self._filming:
-            self._filming = None  # and it stays so, if this raises
-            if news := next(filming, None):
-                self._filming = filming
+        if exporting := self._exporting:
+            self._exporting = None  # and it stays so, if this raises
+            if news := next(exporting, None):
+                self._exporting = exporting
                 self._tell(news)
 
     def _ask(
@@ -93,13 +120,24 @@ class Documents:
         save_settings(rig.given.but(start=rig.job.scene.settings.start, set=typed or None), path)
         self._tell(f"Saved. Use it as: trundle batch --settings {_short(path)}")
 
+    def _write_track(self, path: Path) -> None:
+        rig = self._bench.rig
+        write_track_file(rig.given.but(size=None, speed=None, sensor_distance=None, dt=None), rig.track, path)
+        self._tell(f"Saved {path.name}, with its size and gates.")
+
+    def _start_pdf(self, paper: str, path: Path) -> None:
+        check_writable(path.parent)
+        self._exporting = export.pages(
+            self._bench.rig.track, self._bench.rig.job.scene.settings.track_size, paper, path
+        )
+
     def _write_png(self, path: Path) -> None:
         write_png(export.still(self._canvas, self._bench.live), path)
         self._tell(f"Saved {path.name}")
 
     def _start_gif(self, path: Path) -> None:
         check_writable(path.parent)
-        self._filming = export.film(self._canvas, self._bench.live, path)
+        self._exporting = export.film(self._canvas, self._bench.live, path)
 
 
 def _short(path: Path) -> str:

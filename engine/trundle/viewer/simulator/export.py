@@ -1,4 +1,4 @@
-"""The canvas as a PNG, and the live run as an animated GIF."""
+"""The canvas as a PNG, the live run as an animated GIF, and the track as pages to print."""
 
 import math
 from collections.abc import Iterator
@@ -11,6 +11,8 @@ import pygame
 from PIL import Image
 
 from trundle.files import replacing
+from trundle.sim.track.load import Track
+from trundle.sim.track.printing import write_pdf
 from trundle.viewer.kit.paint import as_image
 from trundle.viewer.simulator.backdrop import Backdrop
 from trundle.viewer.simulator.camera import Camera
@@ -44,6 +46,14 @@ def film(canvas: Canvas, live: LiveRun, path: Path) -> Iterator[str]:
             yield "Writing the animation …"
         written.result()
     yield f"Saved {path.name}"
+
+
+def pages(track: Track, track_size: float, paper: str, path: Path) -> Iterator[str]:
+    with ThreadPoolExecutor(1) as thread:
+        written = thread.submit(write_pdf, track, track_size, paper, path)
+        while not written.done():
+            yield "Writing the pages …"
+    yield "Saved {}: {} by {} pages. Print them at 100%.".format(path.name, *written.result())
 
 
 def _picture(

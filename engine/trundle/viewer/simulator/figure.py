@@ -1,7 +1,7 @@
 """The robot and its trail, as drawn on the canvas."""
 
 import cmath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,49 +22,60 @@ def _slab(back: float, front: float, right: float, left: float) -> list[complex]
     return [complex(back, right), complex(front, right), complex(front, left), complex(back, left)]
 
 
-def draw_robot(
-    surface: pygame.Surface, rect: pygame.Rect, camera: Camera, scene: Scene, pose: Radians, read_dark: int | None
-) -> None:
-    """A sensor that read dark is a red disc, and one that read light a green ring. With no reading, all are grey."""
-    model = scene.model[0]
-    half, ahead = model["wheel_base"] / 2, model["bar_ahead"]
-    unit, nose = half / 10, min(ahead * 0.62, half * 0.8)
+def darkness(scene: Scene, levels: NDArray[Any]) -> NDArray[Any]:
+    """Of each sensor's reading, from 0 for its light level to 1 for its dark one."""
+    sensors = scene.model[0]["sensors"][: scene.model[0]["sensor_count"]]
+    light, dark = sensors["light_level"], sensors["dark_level"]
+    return np.asarray((levels[..., : len(sensors)] - light) / (dark - light)).clip(0, 1)
 
-    def at(points: list[complex]) -> list[tuple[float, float]]:
+
+def draw_robot(
+    surface: pygame.Surface, rect: pygame.Rect, camera: Camera, scene: Scene, pose: Radians, row: Any
+) -> None:
+    """A sensor is a green ring on light, which closes to a red disc on dark. With no `row` to show, all are grey."""
+    model = scene.model[0]
+    sensors = model["sensors"][: model["sensor_count"]]
+    places, half = sensors["ahead"] + 1j * sensors["left"], model["wheel_base"] / 2
+    unit, nose = half / 10, min(max(model["bar_ahead"] * 0.62, half * 0.3), half * 0.8)
+
+    def at(points: Sequence[complex]) -> list[tuple[float, float]]:
         return as_pairs(camera.project(rect, complex(*pose[:2]) + np.array(points) * cmath.rect(1, pose[2])))
 
     side = [complex(nose, 5.5 * unit), complex(nose - 3 * unit, 8.4 * unit), (-9 + 8.4j) * unit, (-13 + 4.5j) * unit]
-    chassis = at([*side, *(point.conjugate() for point in side[::-1])])
-    bar = at(
-        _slab(
-            ahead - 0.7 * unit,
-            ahead + 0.7 * unit,
-            model["bar_left"] - model["bar_half"],
-            model["bar_left"] + model["bar_half"],
-        )
-    )
-    neck = at(_slab(nose, ahead - 0.7 * unit, -1.6 * unit, 1.6 * unit))
-    _see_through(surface, rect, [chassis, neck, bar], (226, 236, 246, 200))
-    for outline in (chassis, neck, bar):
+    parts, first = [at([*side, *(point.conjugate() for point in side[::-1])])], 0
+    for group in scene.body.sensors:
+        bar = sorted(places[first : (first := first + len(group.pins))].tolist(), key=lambda place: place.imag)
+        parts.append(at([place + 0.7 * unit for place in bar] + [place - 0.7 * unit for place in bar[::-1]]))
+        middle = (bar[(len(bar) - 1) // 2] + bar[len(bar) // 2]) / 2
+        root = complex(min(max(middle.real, -13 * unit), nose), min(max(middle.imag, -4 * unit), 4 * unit))
+        if abs(middle - root) > 0.7 * unit:
+            along = (middle - root) / abs(middle - root) * unit
+            tip, aside = middle - 0.7 * along, 1.6j * along
+            parts.append(at([root + aside, tip + aside, tip - aside, root - aside]))
+    _see_through(surface, rect, parts, (226, 236, 246, 200))
+    for outline in parts:
         pygame.draw.aalines(surface, theme.INK, True, outline)
-    for middle in (half, -half):
-        wheel = at(_slab(-4.5 * unit, 4.5 * unit, middle - 1.3 * unit, middle + 1.3 * unit))
-        pygame.draw.polygon(surface, "#374151", wheel)
+    for across in (half, -half):
+        wheel = at(_slab(-4.5 * unit, 4.5 * unit, across - 1.3 * unit, across + 1.3 * unit))
+        pygame.draw.polygon(surface, theme.RED if row is not None and row["sliding"] else "#374151", wheel)
         pygame.draw.aalines(surface, theme.PAPER, True, wheel)
     left, right, centre = at([complex(0, half), complex(0, -half), 0j])
-    radius = min(max(1.35 * unit * camera.zoom, 3.0), 400)
+    closest = np.abs(np.diff(places)).min(initial=half)
+    radius = min(max(min(1.35 * unit, 0.45 * closest) * camera.zoom, 3.0), 400)
     pygame.draw.aaline(surface, theme.INK, left, right)
     pygame.draw.aacircle(surface, theme.INK, centre, radius * 0.6)
 
-    count = model["sensor_count"]
-    for index, place in enumerate(at(list(model["sensor_ahead"][:count] + 1j * model["sensor_left"][:count]))):
-        dark = read_dark is not None and read_dark >> index & 1
+    shares = [0.0] * len(places) if row is None else darkness(scene, row["level"]).tolist()
+    for place, share in zip(at(places.tolist()), shares, strict=True):
         pygame.draw.aacircle(surface, theme.PAPER, place, radius + 1)
-        pygame.draw.aacircle(
-            surface, theme.FAINT if read_dark is None else theme.RED if dark else theme.GREEN, place, radius
-        )
-        if not dark:
-            pygame.draw.aacircle(surface, theme.PAPER, place, radius * 0.4)
+        pygame.draw.aacircle(surface, theme.FAINT if row is None else sensor_colour(share), place, radius)
+        if share < 0.9:
+            pygame.draw.aacircle(surface, theme.PAPER, place, radius * 0.4 * (1 - share))
+
+
+def sensor_colour(darkness: float) -> Colour:
+    red, green, blue, _ = pygame.Color(theme.GREEN).lerp(theme.RED, darkness)
+    return red, green, blue
 
 
 def draw_trail(surface: pygame.Surface, rect: pygame.Rect, camera: Camera, rows: NDArray[Any], width: int) -> None:

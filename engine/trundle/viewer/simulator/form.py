@@ -9,6 +9,7 @@ import pygame
 
 from trundle import registry
 from trundle.errors import InputError
+from trundle.sim.body.load import descriptions
 from trundle.sim.python_runtime.find import summary
 from trundle.sim.settings import Pose, Settings, option_name
 from trundle.viewer.kit import theme
@@ -64,11 +65,15 @@ class Form(Column):
         self.begin(rect)
         self._parameters = list(bench.rig.program.parameters)
 
-        self._source("Track", "track", bench.load_track, self._list_tracks, self._documents.open_track)
+        self.heading("Track")
+        self._chooser("track", 14, bench.load_track, self._list_tracks, self._documents.open_track)
         self._setting("track_size", "Size", "mm")
         self.row("zoom", "Zoom", "%", self._set_zoom)
-        self._source("Robot", "robot", bench.load_robot, self._list_robots, self._documents.open_robot)
+        self.heading("Robot")
+        self._chooser("robot", 14, bench.load_robot, self._list_robots, self._documents.open_robot)
         self.fields["robot"].hint = "no robot"
+        self.label("Body")
+        self._chooser("body", 62, bench.load_body, self._list_bodies, self._documents.open_body)
         self._setting("size", "Size", "\N{MULTIPLICATION SIGN}")
         self._setting("sensor_distance", "Sensor distance", "mm")
         self._setting("speed", "Speed", "\N{MULTIPLICATION SIGN}")
@@ -104,9 +109,9 @@ class Form(Column):
         used = bench.rig.job.scene.settings
         values = {
             key: show_number(getattr(used, key))
-            for key in self.fields.keys() & Settings.model_fields.keys() - {"robot", "track"}
+            for key in self.fields.keys() & Settings.model_fields.keys() - {"robot", "track", "body"}
         }
-        values |= {"track": bench.rig.given.track, "robot": bench.robot_name}
+        values |= {"track": bench.rig.given.track, "robot": bench.robot_name, "body": bench.rig.body_name}
         values |= {"zoom": f"{100 * canvas.camera.zoom:.{0 if canvas.camera.zoom > 0.1 else 1}f}"}
         values |= dict(zip(_POSE, map(show_number, self._pose), strict=True))
         values |= {f"set {name}": show_number(value) for name, value in bench.rig.program.parameters.items()}
@@ -125,22 +130,21 @@ class Form(Column):
     def _setting(self, key: str, label: str, unit: str) -> None:
         setting_field(self._bench, self.row(key, label, unit, str), key)
 
-    def _source(
+    def _chooser(
         self,
-        title: str,
         key: str,
+        left: int,
         load: Callable[[str, Callable[[str], None]], None],
         choices: Callable[[], list[Command]],
         browse: Callable[[], None],
     ) -> None:
         """A field for a name, path or URL, with a list of what is installed and a file dialog."""
-        self.heading(title)
-        field = self.field(key, (14, 168), lambda text: load(text.strip('"'), field.flag))
+        field = self.field(key, (left, 182 - left), lambda text: load(text.strip('"'), field.flag))
 
         def show_list() -> None:
             self.app.pop_up(choices(), pygame.Rect(field.rect))
 
-        self.button(f"list {key}", (186, 28), "", show_list, icon="down", tip=f"Installed {key}s")
+        self.button(f"list {key}", (186, 28), "", show_list, icon="down", tip=f"Choose an installed {key}")
         self.button(f"open {key}", (218, 28), "", browse, icon="folder", tip=f"Open a {key}'s file")
         self.y += ROW + 2
 
@@ -154,6 +158,13 @@ class Form(Column):
                 note=str(entry.description),
             )
             for name, entry in registry.installed().tracks.items()
+        ]
+
+    def _list_bodies(self) -> list[Command]:
+        current = self._bench.rig.body_name
+        return [
+            Command(name, partial(self._bench.load_body, name), checked=partial(name.__eq__, current), note=note)
+            for name, note in descriptions().items()
         ]
 
     def _list_robots(self) -> list[Command]:

@@ -9,17 +9,18 @@ import time
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trundle.robot import signals
+from trundle.sim.diagnosis import trial
 from trundle.sim.job import Job
 from trundle.sim.kernel import layout
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.program import Fault
-from trundle.sim.results import Outcome, RunResult
+from trundle.sim.results import Cause, Outcome, RunResult
 
 if TYPE_CHECKING:
     from trundle.sim.session import Session
@@ -68,6 +69,8 @@ class LiveRun:
         self._store = self.rows
         self._wake = threading.Event()
         self._closing = False
+        self._checker = threading.Thread(target=self._check_wiring, daemon=True)
+        self._wiring_fault: Cause | None = None
         self._abort: Callable[[], None] = lambda: None
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -79,7 +82,7 @@ class LiveRun:
     @property
     def settled(self) -> bool:
         """Whether what is shown is what was asked for."""
-        return not self.playing and (self.ended or len(self.rows) > self._wanted)
+        return not self.playing and not self._checker.is_alive() and (self.ended or len(self.rows) > self._wanted)
 
     @property
     def row(self) -> Any:
@@ -156,11 +159,13 @@ class LiveRun:
     @property
     def busy(self) -> bool:
         """Whether its thread has yet to end."""
-        return self._thread.is_alive()
+        return self._thread.is_alive() or self._checker.is_alive()
 
     def join(self) -> None:
         """Wait for a closed run to clear its sandbox away."""
         self._thread.join(5)
+        if self._checker.is_alive():
+            self._checker.join(5)
 
     def _start_clock(self) -> None:
         self._clock = _Clock(time.monotonic(), int(self.row["time"]) if len(self.rows) else 0, self.rate)
@@ -213,8 +218,7 @@ class LiveRun:
             # One step at a time keeps every internal state, and gives each press and release a step.
             steps = 1 if self._closing or due <= 20 or self._presses else min(due, 100)
             if self._presses:
-                pin, down = self._presses.popleft()
-                session.world.hold(0, pin, signals.LOW if down else signals.FLOATING)
+                session.world.press(0, *self._presses.popleft())
 
     def _with(self, new: NDArray[Any]) -> NDArray[Any]:
         """The recording with more rows. Those that the window may be reading are never written to."""
@@ -225,6 +229,14 @@ class LiveRun:
         self._store[count:total] = new
         return self._store[:total]
 
+    def _check_wiring(self) -> None:
+        self._wiring_fault = trial.wiring_fault(self.job, lambda: self._closing)
+        if self._wiring_fault and self.result:
+            self.result = replace(self.result, cause=self._wiring_fault)
+
     def _report(self, session: "Session") -> None:
-        self.result = session.result(0, output=False)
+        result = session.result(0, output=False)
+        if trial.is_suspect(result) and self._checker.ident is None:
+            self._checker.start()
+        self.result = replace(result, cause=self._wiring_fault) if self._wiring_fault and result.cause else result
         self.output = session.driver.printed(0, _OUTPUT_SHOWN)

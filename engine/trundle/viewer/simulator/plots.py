@@ -8,13 +8,17 @@ import pygame
 from numpy.typing import NDArray
 
 from trundle.robot.signals import SERVO_STOP_US
+from trundle.sim.kernel.layout import FULL_DRIVE
+from trundle.sim.scene import Scene
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.kit.theme import Colour
+from trundle.viewer.simulator.figure import darkness
 from trundle.viewer.simulator.live import LiveRun
 
 SPAN_US = 10_000_000
 HEIGHT = 168
+_SHADES = [pygame.Color(theme.PAPER).lerp(theme.INK, step / 15) for step in range(16)]
 
 
 def draw_plots(paint: Painter, rect: pygame.Rect, live: LiveRun) -> None:
@@ -25,7 +29,8 @@ def draw_plots(paint: Painter, rect: pygame.Rect, live: LiveRun) -> None:
         pygame.Rect(rect.left + px(112), rect.top + px(4) + index * (height + px(6)), rect.width - px(168), height)
         for index in range(3)
     ]
-    for strip, name in zip(strips, ("Sensors", "Motors, µs", "From the line"), strict=True):
+    servos = live.job.scene.body.motors.are_servos
+    for strip, name in zip(strips, ("Sensors", "Motors, µs" if servos else "Motors, %", "From the line"), strict=True):
         paint.box(strip, theme.PAPER, theme.RULE)
         paint.text(name, (rect.left + px(14), strip.top + px(2)), font="heading")
     rows = live.rows[: live.cursor + 1]
@@ -39,16 +44,16 @@ def draw_plots(paint: Painter, rect: pygame.Rect, live: LiveRun) -> None:
     def caption(strip: pygame.Rect, text: str, colour: Colour = theme.MUTED, x: int = 0) -> pygame.Rect:
         return paint.text(text, (x or rect.left + px(14), strip.top + px(19)), colour, "small")
 
-    _draw_sensors(paint, inner[0], columns, rows["read_dark"], len(live.job.scene.body.sensors.pins))
+    _draw_sensors(paint, inner[0], columns, rows["level"], live.job.scene)
     caption(strips[0], "left on top")
-    pulses = rows["pulse"] - SERVO_STOP_US
+    stop, pulses = (SERVO_STOP_US, rows["command"]) if servos else (0, rows["command"] * (100 / FULL_DRIVE))
     reach = _round_up(np.abs(pulses).max(), 100)
     paint.rule(inner[1].midleft, inner[1].midright)
     for wheel, colour in enumerate((theme.ACCENT, theme.ORANGE)):
         _draw_curve(paint, inner[1], columns, (pulses[:, wheel] / reach + 1) / 2, colour)
-    after = caption(strips[1], f"L {rows['pulse'][-1, 0]:.0f}", theme.ACCENT)
-    caption(strips[1], f"R {rows['pulse'][-1, 1]:.0f}", "#a86400", after.right + px(6))
-    _draw_limits(paint, strips[1], f"{SERVO_STOP_US + reach:.0f}", f"{SERVO_STOP_US - reach:.0f}")
+    after = caption(strips[1], f"L {stop + pulses[-1, 0]:z.0f}", theme.ACCENT)
+    caption(strips[1], f"R {stop + pulses[-1, 1]:z.0f}", "#a86400", after.right + px(6))
+    _draw_limits(paint, strips[1], f"{stop + reach:.0f}", f"{stop - reach:.0f}")
     reach = _round_up(rows["offset"].max(), 10)
     _draw_curve(paint, inner[2], columns, rows["offset"] / reach, theme.INK)
     caption(strips[2], f"{rows['offset'][-1]:.1f} mm")
@@ -75,16 +80,15 @@ def _by_column(columns: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _draw_sensors(
-    paint: Painter, strip: pygame.Rect, columns: NDArray[np.intp], dark: NDArray[Any], count: int
+    paint: Painter, strip: pygame.Rect, columns: NDArray[np.intp], levels: NDArray[Any], scene: Scene
 ) -> None:
-    """A lane for each sensor, marked wherever it read dark, however briefly."""
-    firsts = _by_column(columns)
-    masks = np.bitwise_or.reduceat(dark, firsts)[
-        np.searchsorted(columns[firsts], np.arange(columns[-1] + 1), "right") - 1
-    ]
-    lanes = np.ascontiguousarray(masks >> np.arange(count)[:, None] & 1, np.uint8)
+    """A lane for each sensor, as dark as the darkest that it read, however briefly."""
+    firsts, count = _by_column(columns), scene.model[0]["sensor_count"]
+    extremes = (darkness(scene, pick.reduceat(levels[:, :count], firsts)) for pick in (np.minimum, np.maximum))
+    darkest = np.maximum(*extremes)[np.searchsorted(columns[firsts], np.arange(columns[-1] + 1), "right") - 1]
+    lanes = np.ascontiguousarray((darkest.T * (len(_SHADES) - 1)).round(), np.uint8)
     image = pygame.image.frombuffer(lanes.data, lanes.shape[::-1], "P")
-    image.set_palette([pygame.Color(theme.PAPER), pygame.Color(theme.INK)])
+    image.set_palette(_SHADES)
     paint.surface.blit(pygame.transform.scale(image, (image.width, strip.height)), strip)
     for lane in range(1, count):
         y = strip.top + lane * strip.height // count

@@ -4,10 +4,11 @@ import os
 from dataclasses import dataclass, field
 
 from trundle.errors import InputError, RobotLoadError
-from trundle.sim.body import Body, load_body
+from trundle.sim.body.load import DEFAULT_BODY, load_body
+from trundle.sim.body.model import Body
 from trundle.sim.job import Job, load_program, make_job, with_own_body
 from trundle.sim.program import Program
-from trundle.sim.settings import Settings, for_single_run
+from trundle.sim.settings import OF_THE_PICTURE, Settings, for_single_run
 from trundle.sim.track.load import Track, load_track
 from trundle.viewer.simulator.dummy import Dummy
 
@@ -19,6 +20,7 @@ class Rig:
     given: Settings
     track: Track
     body: Body
+    body_name: str
     program: Program
     job: Job
     """Of the live run."""
@@ -52,8 +54,10 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
     With an `old` rig, a robot's file that does not load gives a dummy and a problem, so that it can be
     mended and saved. Any other bad input raises.
     """
-    track = old.track if old and old.given.track == given.track else load_track(given.track)
+    same = old and all(getattr(old.given, key) == getattr(given, key) for key in ("track", *OF_THE_PICTURE))
+    track = old.track if old and same else load_track(given.track, given)
     body_name = given.body if no_robot else with_own_body(given).body
+    body_stamps = stamps_of([body_name] if body_name and os.path.isfile(body_name) else [])
     body = load_body(body_name)
     program: Program = Dummy()
     problem, stamps = "", {}
@@ -64,7 +68,7 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
         program, problem, stamps = old.program, old.problem, old.stamps
     else:
         known = list(old.stamps) if old and old.given.robot == given.robot else []
-        stamps = stamps_of([*known, *_own_files(given.robot), *filter(None, [body_name])])
+        stamps = stamps_of([*known, *_own_files(given.robot)])
         try:
             given, program = _load_again(given) if reload else (given, load_program(given))
             stamps = stamps_of([str(path) for path in program.files if path.suffix == ".py"]) | stamps
@@ -72,9 +76,10 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
             if old is None or not (known or _own_files(given.robot)):
                 raise
             problem = str(error)
+    stamps = stamps | body_stamps
     seed = old.job.seed if old and given.seed is None else given.seed
     job = make_job(for_single_run(given).but(seed=seed), track, body, program)
-    return Rig(given, track, body, program, job, problem, stamps)
+    return Rig(given, track, body, body_name or DEFAULT_BODY, program, job, problem, stamps)
 
 
 def _load_again(given: Settings) -> tuple[Settings, Program]:

@@ -2,6 +2,7 @@
 
 import gc
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,7 @@ class SimulatorView(View):
         ("Hold + wheel", "Turn the robot"),
         ("Drag", "Pan, or move the robot"),
         ("Wheel", "Zoom about the pointer"),
+        ("A gate's end", "Drag it, or right click to remove it"),
         ("Drop a file", "Open a track, robot, body or set-up"),
     )
 
@@ -61,6 +63,7 @@ class SimulatorView(View):
 
     def menus(self) -> Menus:
         bench, canvas, files, bar, batch = self.bench, self.canvas, self.documents, self.transport, self.batch_panel
+        gates = canvas.gates
         return {
             "File": [
                 Command("Open a track …", files.open_track, "Ctrl+T"),
@@ -75,6 +78,20 @@ class SimulatorView(View):
                     "Export the run as a GIF …", files.export_gif, "Ctrl+G", enabled=lambda: len(bench.live.rows) > 1
                 ),
             ],
+            "Track": [
+                Command("Place the start gate", partial(gates.place, "start_gate")),
+                Command("Add a checkpoint", partial(gates.place, "checkpoints"), enabled=lambda: gates.any),
+                Command("Place the finish gate", partial(gates.place, "finish_gate")),
+                Command("Clear the gates", gates.clear, enabled=lambda: gates.any),
+                None,
+                Command("Open a photo of a floor …", files.open_photo),
+                Command("Straighten this one …", lambda: files.straighten(bench.rig.given.track)),
+                Command("Show what the sensors see", self._toggle_sensed, "S", checked=lambda: canvas.as_sensed),
+                None,
+                Command("Save the track …", files.save_track),
+                Command("Print on A4 …", partial(files.print_track, "a4")),
+                Command("Print on Letter …", partial(files.print_track, "letter")),
+            ],
             "Run": [
                 Command("Run or pause", bar.toggle, "Space", enabled=lambda: bench.live.playing or bar.can_run()),
                 Command("Reset", bench.reset, "R"),
@@ -85,7 +102,9 @@ class SimulatorView(View):
                 None,
                 Command("Start or cancel a batch", batch.toggle, "B", enabled=lambda: bench.rig.has_robot),
                 Command("Replay the worst run", batch.replay_worst, "W", enabled=batch.finished),
-                Command("Leave the replay", bench.leave_replay, "Escape", enabled=lambda: bench.replaying),
+                Command(
+                    "Leave the replay", self._escape, "Escape", enabled=lambda: bench.replaying or bool(gates.placing)
+                ),
                 Command("Clear the batch", bench.clear_batch, "C", enabled=batch.finished),
             ],
             "View": [
@@ -178,6 +197,8 @@ class SimulatorView(View):
             notes.append(
                 (f"Replaying run {live.number} of seed {live.job.seed}, with its noise. Escape leaves it.", False)
             )
+        if self.canvas.gates.hint:
+            notes.append((f"{self.canvas.gates.hint} Escape cancels.", False))
         if live.playing and self.canvas.proposed:
             notes.append(("That place is in the fields. Press Start here to use it.", False))
         if live.cursor >= MAX_STEPS:
@@ -203,8 +224,17 @@ class SimulatorView(View):
     def _tell(self, text: str) -> None:
         self._note = text, time.monotonic()
 
+    def _escape(self) -> None:
+        if self.canvas.gates.placing:
+            self.canvas.gates.place(None)
+        else:
+            self.bench.leave_replay()
+
     def _toggle_trail(self) -> None:
         self.canvas.trail = not self.canvas.trail
+
+    def _toggle_sensed(self) -> None:
+        self.canvas.as_sensed = not self.canvas.as_sensed
 
     def _toggle_plots(self) -> None:
         self.plots_shown = not self.plots_shown

@@ -1,0 +1,53 @@
+"""A track as Trundle sees it: what the sensors read, the middle of the line, and the start."""
+
+import cmath
+import math
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from trundle.sim.kernel.layout import GAP, LIGHT_FROM, MARK
+from trundle.sim.report.palette import gates_of
+from trundle.sim.scene import Scene
+from trundle.sim.track.load import Track
+
+_SIDE = 1400
+
+
+def as_sensed(track: Track, size: tuple[int, int]) -> Image.Image:
+    """Dark or light. What is dark but not the line is grey, and a gap in the line is yellow."""
+    read = Image.fromarray(np.where(track.floor[::-1] < LIGHT_FROM, np.uint8(40), np.uint8(255)))
+    seen = read.resize(size, Image.Resampling.BOX if size[0] < read.width else Image.Resampling.NEAREST).convert("RGB")
+    for kind, colour in ((MARK, "#a8afb9"), (GAP, "#f5d9a3")):
+        cells = Image.fromarray(track.line.kinds == kind)
+        covered = 0, 0, track.floor.shape[1] / track.line.cell, track.floor.shape[0] / track.line.cell
+        seen.paste(colour, mask=cells.resize(size, box=covered).transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+    return seen
+
+
+def preview(track: Track, scene: Scene) -> Image.Image:
+    """Beside the picture itself, or under it."""
+    zoom = _SIDE / max(track.floor.shape)
+    size = max(round(track.floor.shape[1] * zoom), 1), max(round(track.floor.shape[0] * zoom), 1)
+    seen = as_sensed(track, size)
+    pen = ImageDraw.Draw(seen)
+
+    def place(pixel: complex) -> tuple[float, float]:
+        return (pixel.real + 0.5) * zoom, size[1] - (pixel.imag + 0.5) * zoom
+
+    for first, stop in pairwise(track.line.strokes.tolist()):
+        pen.line([place(complex(*point)) for point in track.line.points[first:stop].tolist()], "#56b4e9", 2)
+    for label, gate, colour in gates_of(scene.settings):
+        ends = [place(end / scene.model[0]["mm_per_pixel"]) for end in np.array(gate).view(complex).tolist()]
+        pen.line(ends, colour, 4)
+        pen.text(min(ends, key=lambda end: end[1]), label, colour, anchor="md", font_size=20)
+    assert scene.settings.start
+    x, y, degrees = scene.settings.start
+    start, way = complex(x, y) / scene.model[0]["mm_per_pixel"], cmath.rect(1 / zoom, math.radians(degrees))
+    pen.polygon([place(start + way * point) for point in (26, -10 + 14j, 0, -10 - 14j)], "#e69f00", "black")
+    offset = (size[0] + 12, 0) if size[0] <= size[1] else (0, size[1] + 12)
+    both = Image.new("RGB", (offset[0] + size[0], offset[1] + size[1]), "#9ca3af")
+    both.paste(track.preview.resize(size, Image.Resampling.LANCZOS))
+    both.paste(seen, offset)
+    return both

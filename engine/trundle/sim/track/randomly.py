@@ -1,0 +1,68 @@
+"""Seeded random loops: a polygon whose corners are rounded."""
+
+import cmath
+import math
+from itertools import count
+from random import Random
+
+import numpy as np
+from pydantic import Field
+
+from trundle.errors import InputError
+from trundle.sim.track.written import Stretch
+from trundle.validation import Model, Number, Whole, validate
+
+PREFIX = "random:"
+
+
+class Recipe(Model):
+    seed: Whole = Field(ge=0, le=2**53)
+    width: Number = Field(default=19, ge=2, le=100)
+    radius: Number = Field(default=100, ge=10, le=1000)
+    """The smallest, to the line's middle."""
+
+
+def read_recipe(name: str) -> Recipe:
+    """From "random:7" or "random:7,width=15,radius=80"."""
+    seed, *pairs = name.removeprefix(PREFIX).split(",")
+    values = {"seed": seed} | {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
+    recipe = validate(Recipe, values, lambda key: f"{name}: {key}")
+    if recipe.radius < recipe.width:
+        raise InputError(f"{name}: the radius must be at least the line's width, {recipe.width:g}.")
+    return recipe
+
+
+def random_path(recipe: Recipe) -> list[Stretch]:
+    """It bends both ways, its tightest bend has just the smallest radius, and it keeps well clear of itself."""
+    random = Random(recipe.seed).random  # the one method whose numbers Python promises never to change
+    room = 4 * recipe.width + 60
+    for attempt in count():
+        number, reach = 9 + int(5 * random()), (6 * recipe.radius + 2 * room) * (1 + attempt / 2000)
+        angles = (2 * math.pi * (index + 0.7 * random()) / number for index in range(number))
+        corners = [cmath.rect(reach * (0.2 + 0.8 * random()), angle) for angle in angles]
+        sides = [after - corner for corner, after in zip(corners, corners[1:] + corners[:1], strict=True)]
+        turns = [cmath.phase(after / side) for side, after in zip(sides, sides[1:] + sides[:1], strict=True)]
+        spare = [1 - abs(turn) / max(map(abs, turns)) for turn in turns]
+        radii = [recipe.radius * (1 + 3 * random() * share) for share in spare]
+        cuts = [radius * math.tan(abs(turn) / 2) for radius, turn in zip(radii, turns, strict=True)]
+        straights = [abs(side) - cuts[index - 1] - cuts[index] for index, side in enumerate(sides)]
+        if min(straights) > 0 and max(straights) > 200 and sorted(turns)[1] < -1 and _is_clear(corners, sides, room):
+            break
+    bends = [
+        Stretch("left" if turn > 0 else "right", radius, math.degrees(abs(turn)))
+        for radius, turn in zip(radii, turns, strict=True)
+    ]
+    return [
+        stretch
+        for length, bend in zip(straights, bends, strict=True)
+        for stretch in (Stretch("straight", length), bend)
+    ]
+
+
+def _is_clear(corners: list[complex], sides: list[complex], room: float) -> bool:
+    """Whether sides that do not meet stay apart, and no corner is so sharp that its own two sides crowd."""
+    points = np.array(corners)[:, None] + np.array(sides)[:, None] * np.linspace(0, 1, 20)
+    apart = np.abs(points[:, None, :, None] - points[None, :, None, :]).min(axis=(2, 3))
+    between = np.abs(np.subtract.outer(range(len(sides)), range(len(sides))))
+    sharpest = max(abs(cmath.phase(side / sides[index - 1])) for index, side in enumerate(sides))
+    return bool(apart[(between > 1) & (between < len(sides) - 1)].min() > room and sharpest < 2.6)
