@@ -1,10 +1,17 @@
 """The manual's examples work."""
 
 import json
+import re
+
+import pytest
 
 from support import ROOT, cli, example, run_once
 from trundle.puzzle import find, read_game, read_level, solve
+from trundle.sim.body.events import Event
 from trundle.sim.body.load import load_body
+from trundle.sim.body.model import Body
+from trundle.sim.body.motors import Motor, Motors
+from trundle.sim.body.sensors import DistanceSensor, Encoders, Multiplexer, Row
 from trundle.sim.settings import Settings, read_settings
 
 
@@ -20,11 +27,19 @@ def test_the_python_example_runs(tmp_path):
 
 def test_the_example_files_load(write):
     assert read_settings({}, write("s.toml", example("docs/batches.md", "toml", "noise"))).set == {"kp": 90}
-    assert load_body(str(write("b.toml", example("docs/tracks.md", "toml", "[motors]")))).sensors.offsets == (
-        20,
-        0,
-        -20,
-    )
+    body = load_body(str(write("b.toml", example("docs/bodies.md", "toml", "wheel_base_mm"))))
+    assert body.sensors[0].offsets == (12, 0, -12)
+    assert len(load_body(str(write("c.toml", example("docs/bodies.md", "toml", "preset")))).events) == 2
+
+
+def test_the_written_track_is_lapped(write):
+    assert run_once("five-sensor", write("t.toml", example("docs/tracks.md", "toml", "straight")), duration=20).laps_s
+
+
+@pytest.mark.parametrize("model", [Body, Motors, Motor, Row, Multiplexer, Encoders, DistanceSensor, Event])
+def test_every_key_of_a_body_is_in_the_manual(model):
+    manual = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("bodies", "batches"))
+    assert [key for key in model.model_fields if not re.search(rf"(`|\[|{{ ){key}\b|\b{key} =", manual)] == []
 
 
 def test_every_setting_is_in_the_manual():

@@ -33,6 +33,12 @@ def changed(write):
     return lambda methods: write("bot.py", f"from sound import FiveSensor\nclass Bot(FiveSensor):\n {methods}")
 
 
+@pytest.fixture
+def stadium(write):
+    stretches = '"straight 1500", "left 150 180", "straight 1500", "left 150 180"'
+    return write("t.toml", f"path = [{stretches}]\nstart = [400, 119, 0]")
+
+
 def place_in(cause):
     return tuple(map(int, re.search(r"\((\d+), (\d+)\)", cause.text).groups()))
 
@@ -70,11 +76,9 @@ def test_a_start_off_the_line_is_named(failing):
     assert failing(track="oval", start=(400, 260, 90), set={"cruise": 50}).text.startswith("it started off the line")
 
 
-def test_a_slide_is_placed_in_its_bend(failing, write):
-    stretches = '"straight 1500", "left 150 180", "straight 1500", "left 150 180"'
-    track = write("t.toml", f"path = [{stretches}]\nstart = [400, 119, 0]")
-    assert run_once("five-sensor", track, duration=10).outcome == "ok"
-    cause = failing("grip = 0.03", track=track)
+def test_a_slide_is_placed_in_its_bend(failing, stadium):
+    assert run_once("five-sensor", stadium, duration=10).outcome == "ok"
+    cause = failing("grip = 0.03", track=stadium)
     assert cause.kind == "slid"
     assert math.dist(place_in(cause), (1769, 119)) < 120
 
@@ -108,10 +112,14 @@ def test_too_little_steering_is_the_bends_fault(failing):
     assert failing(set={"kp": 8, "kd": 0}).kind == "bend"
 
 
-def test_an_undamped_robot_is_told_of_the_d_term(failing):
-    assert (
-        failing("top_speed_mm_s = 1200\ngrip = 9\nmotor_lag_ms = 150", set={"cruise": 200, "kd": 0}).kind == "weaving"
-    )
+def test_an_undamped_robot_is_told_of_the_d_term(failing, stadium):
+    body = "top_speed_mm_s = 1200\ngrip = 9\nmotor_lag_ms = 150"
+    assert failing(body, track=stadium, set={"cruise": 200, "kd": 0}).kind == "weaving"
+
+
+def test_laps_of_a_small_ring_are_not_taken_for_circling(write):
+    run = run_once("five-sensor", write("t.toml", "path = ['left 110 360']"), duration=25)
+    assert (run.outcome, len(run.laps_s) > 5) == ("ok", True)
 
 
 def test_a_step_that_jumps_the_line_is_named(failing):

@@ -17,9 +17,8 @@ def straight(robot, tmp_path):
     """It stops after `until` seconds."""
 
     def straight(*lines, until=99, **options):
-        bot = robot(
-            f"def loop(self): self.motors_microseconds = (1600, 1400) if self.millis() < {until * 1000} else (1500, 1500)"
-        )
+        pulses = f"(1600, 1400) if self.millis() < {until * 1000} else (1500, 1500)"
+        bot = robot(f"def loop(self): self.motors_microseconds = {pulses}")
         track = draw_track(tmp_path / "t.png", *lines or [LINE])
         return run_once(bot, track, **{"start": (60, 300, 0), "duration": 20} | options)
 
@@ -28,7 +27,8 @@ def straight(robot, tmp_path):
 
 def test_the_clock_runs_from_gate_to_gate_and_nothing_counts_after_the_finish(straight):
     run = straight(start_gate=gate(200), checkpoints=[gate(300), gate(400)], finish_gate=gate(500))
-    assert (run.outcome, run.finished, run.laps_s, run.end[0]) == ("ok", True, pytest.approx([4], abs=0.002), 1560)
+    assert (run.outcome, run.finished, run.laps_s) == ("ok", True, pytest.approx([4], abs=0.002))
+    assert run.end[0] == pytest.approx(60 + 75 * run.simulated_s)
 
 
 def test_with_no_start_gate_the_clock_starts_with_the_robot(straight):

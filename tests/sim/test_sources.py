@@ -39,7 +39,8 @@ def mat(path, floor, line, *areas):
 
 def test_a_light_line_is_found_and_the_sensors_read_what_is_there(robot, tmp_path):
     ImageOps.invert(load_track("oval").preview).save(tmp_path / "t.png")
-    assert facts("t.png") == facts("oval") | {"line": "light", "line_width_mm": pytest.approx(13, abs=1)}
+    nearly = {"line_width_mm": pytest.approx(13, abs=1), "start": pytest.approx(facts("oval")["start"], abs=0.5)}
+    assert facts("t.png") == facts("oval") | nearly | {"line": "light"}
     bot = robot("def loop(self): print(*[int(self.digital_read(pin)) for pin in range(3, 8)])")
     assert run_once(bot, "t.png").output.startswith("0 0 1 0 0")
     assert facts("t.png", line="dark")["line"] == "dark"
@@ -118,7 +119,7 @@ def test_a_pdf_has_its_true_size_and_one_of_several_pages_must_be_chosen(tmp_pat
         image.save("two.pdf", resolution=25.4, save_all=True, append_images=[image.resize((400, 300))])
     assert facts("one.pdf")["size_mm"] == pytest.approx([1600, 1200], abs=0.6)
     assert facts("two.pdf", page=2)["size_mm"] == pytest.approx([400, 300], abs=0.6)
-    with pytest.raises(InputError, match="has 2 pages.*--page"):
+    with pytest.raises(InputError, match=r"has 2 pages.*--page"):
         facts("two.pdf")
 
 

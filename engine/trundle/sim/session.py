@@ -109,7 +109,7 @@ class Session:
             max_offset_mm=_rounded(state["largest_offset"], 2),
             failure=failure,
             bad_start=evidence.bad_start(scene, state),
-            moved=bool(state["driven_at"] or state["distance"]),
+            moved=bool(state["driven_at"]),
             cause=evidence.cause_of(scene, state),
             finished=bool(state["finished"]),
             traceback=(fault.traceback or None) if fault else None,

@@ -126,6 +126,8 @@ class App:
         if event.type in _RELEASES:
             self.view.handle(event)
             self.widgets.handle(event)
+            if self.dialog:
+                self.dialog.handle(event, self.pointer)
             self._dialog_widgets.handle(event)
         elif event.type == pygame.QUIT:
             self._quit()

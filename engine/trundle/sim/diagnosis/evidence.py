@@ -95,7 +95,8 @@ def _miswired(scene: Scene, state: Any) -> Iterator[Cause]:
 def _off_the_line(scene: Scene, state: Any) -> Iterator[Cause]:
     if bad_start(scene, state):
         yield Cause("off_the_line", "it started off the line, where start noise put it")
-    if not scene.starts_centred and (_never_found_line(state) or not state["centred"]):
+    only_crossed_it = state["failed"][0] < state["off_centre_until"] + _LATELY_US
+    if not scene.starts_centred and (only_crossed_it or not state["centred"]):
         yield Cause("off_the_line", "it started off the line. Move the start, or leave it to Trundle")
 
 

@@ -205,7 +205,7 @@ RUN = np.dtype([  # all that changes
     ("swings", "i8", 3),           # when that last changed, the oldest first
     ("slip", "f8"),                # how far it has gone sideways in this slide
     ("slipping", *_SPOT),          # where that began; the time is negative if that was off the line
-    ("slid", *_SPOT),              # the same, of the last slide that mattered
+    ("slid", *_SPOT),              # when the last slide that mattered ended, and where it began
     ("progress_heading", "f8"),    # at its last progress
     ("last_seen", "f8", 5),        # at the failure: how long undriven, how far turned, `over_line`, the bar's x and y
     ("polled", "i8", MAX_PINS),    # when the program last read each pin that nothing drives, plus 1

@@ -7,7 +7,7 @@ from trundle.sim.kernel import noise
 from trundle.sim.kernel.ground import length
 from trundle.sim.kernel.layout import OK
 from trundle.sim.kernel.motors import turn_wheel
-from trundle.sim.kernel.notes import copy, note
+from trundle.sim.kernel.notes import note
 
 _NOTABLE_SLIP_MM = 5.0
 
@@ -69,7 +69,7 @@ def _grips(model: Record, run: Record, seconds: float) -> bool:
             run.slipping[0] = -1.0
     run.slip += abs(dy * run.cos - dx * run.sin)
     if run.slip > _NOTABLE_SLIP_MM and run.slipping[0] >= 0 and run.outcome == OK:
-        copy(run.slipping, run.slid)
+        run.slid[0], run.slid[1], run.slid[2] = run.time, run.slipping[1], run.slipping[2]
     run.x += dx
     run.y += dy
     run.distance += length(dx, dy)

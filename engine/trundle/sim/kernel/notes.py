@@ -31,3 +31,4 @@ def end_lap(run: Record, laps: Array, time: float) -> None:
         laps[run.laps] = time - run.lap_start
         run.laps += 1
     run.lap_start, run.lap_distance = time, run.distance
+    run.came_from[2] = run.heading  # going round a small track is not circling

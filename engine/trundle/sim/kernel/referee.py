@@ -21,7 +21,7 @@ def judge(model: Record, ground: Ground, run: Record, laps: Array, dt: int, was_
     if dt == 0:
         note(run, run.last_on_line)
         note(run, run.last_progress)
-        run.progress_heading = run.heading
+        run.progress_heading, run.came_from[0] = run.heading, math.inf
         run.bar_was[0], run.bar_was[1] = bar_middle(model, run)
         if model.waits:
             wait(run)
@@ -67,7 +67,7 @@ def _sets_off(model: Record, ground: Ground, run: Record, on_line: bool) -> bool
         if waited >= model.stalled_after and (waited >= model.start_within or run.step == model.steps):
             fail(model, run, STALLED, run.placed)
         return False
-    run.waiting = False
+    run.waiting, run.came_from[0] = False, math.inf
     note(run, run.last_progress)
     run.bar_was[0], run.bar_was[1] = rested[1], rested[2]
     if run.next_gate == 0:
@@ -97,7 +97,7 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
     run.judged_for += dt
     run.largest_offset = max(run.largest_offset, offset)
     if model.loop_length > 0:
-        getting_on = follow_loop(model, ground, run, laps, on_line, dt)
+        getting_on = follow_loop(model, ground, run, laps, on_line, dt) and not (model.waits and _circles(model, run))
     else:
         getting_on = not _circles(model, run) and _breaks_new_ground(model, run)
     if model.gate_count > 0:
@@ -119,7 +119,7 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
 def _circles(model: Record, run: Record) -> bool:
     """Circles that drift do cover new ground, but twice round without getting away is no progress."""
     start = run.came_from
-    if run.crumb == 0 or length(run.x - start[0], run.y - start[1]) > model.turn_back:
+    if length(run.x - start[0], run.y - start[1]) > model.turn_back:
         start[0], start[1], start[2] = run.x, run.y, run.heading
     return bool(abs(run.heading - start[2]) > 4 * math.pi)
 

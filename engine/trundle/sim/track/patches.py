@@ -89,7 +89,7 @@ def without_clutter(patches: Patches, coloured: Mask | None) -> Patches:
     """Each kind goes only if a line is left without it."""
     if coloured is not None and (patches.dark & coloured).any():
         black = Patches(patches.dark & ~coloured)
-        if len(black.strokes) > len(Patches(patches.dark & coloured).strokes) / 2:
+        if black.strokes.sum() > Patches(patches.dark & coloured).strokes.sum() / 2:
             patches = black
     if (frame := _frame(patches.dark)).any():
         inside = Patches(patches.dark & ~frame)

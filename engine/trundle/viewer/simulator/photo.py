@@ -55,9 +55,8 @@ class PhotoDialog(Dialog):
             self.fields[-1].show_value(text)
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int]) -> bool:
-        if event.type == pygame.MOUSEBUTTONDOWN and self.photo_rect.inflate(self._grip, self._grip).collidepoint(
-            event.pos
-        ):
+        within_reach = self.photo_rect.inflate(self._grip, self._grip)
+        if event.type == pygame.MOUSEBUTTONDOWN and within_reach.collidepoint(event.pos):
             self._held = min(range(4), key=lambda index: math.dist(self.on_screen(index), event.pos))
         if self._held is None or not hasattr(event, "pos"):
             return super().handle(event, pointer)
