@@ -91,6 +91,7 @@ class Session:
             )
         laps = tuple(_rounded(lap / 1e6, 3) for lap in self.world.laps_us[slot, : state["laps"]])
         blind_ms = int(state["longest_blind"]) / 1000
+        judged_for = state["judged_for"] + (state["time"] - state["looked_at"]) * (not state["finished"])
         end = np.array([[state["x"], state["y"]]], np.float32)
         return RunResult(
             run=self.runs[slot],
@@ -105,7 +106,7 @@ class Session:
                 _rounded(math.degrees(state["heading"]), 4),
             ),
             simulated_s=int(state["time"]) / 1e6,
-            mean_offset_mm=_rounded(state["offset_sum"] / max(state["judged_for"], 1), 2),
+            mean_offset_mm=_rounded(state["offset_sum"] / max(judged_for, 1), 2),
             max_offset_mm=_rounded(state["largest_offset"], 2),
             failure=failure,
             bad_start=evidence.bad_start(scene, state),
