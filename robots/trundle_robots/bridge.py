@@ -13,7 +13,7 @@ class Bridged(RobotBase):
 
     def drive(self, left: float, right: float) -> None:
         """Each from -255 to 255."""
-        for (in1, in2, enable), speed in zip(self.motors, (left, right), strict=True):
+        for (in1, in2, enable), speed in (self.motors[0], left), (self.motors[1], right):
             self.digital_write(in1, speed > 0)
             self.digital_write(in2, speed < 0)
             self.analog_write(enable, abs(speed))

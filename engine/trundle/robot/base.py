@@ -47,7 +47,8 @@ class RobotBase:
         return self.__board.inputs[pin]
 
     def digital_write(self, pin: Pin, value: object) -> None:
-        self.__board.write(pin, bool(value))
+        if self.__board.written.get(pin) is not (high := bool(value)):
+            self.__board.write(pin, high)
 
     def analog_read(self, pin: Pin) -> int:
         """The level on an analog input such as "A0", from 0 to 1023."""
@@ -55,8 +56,10 @@ class RobotBase:
 
     def analog_write(self, pin: Pin, value: float) -> None:
         """Put out PWM with a duty from 0 to 255. Values beyond those count as the nearer end."""
-        duty = min(max(whole_number(value, "a PWM duty"), 0), 255)
-        self.__board.drive(self.__board.claim(pin), signals.PWM, duty)
+        if type(value) in (int, float) and 0 <= value <= 255:  # the usual kind needs no closer look
+            self.__board.write_duty(pin, int(value))
+        else:
+            self.__board.write_duty(pin, min(max(whole_number(value, "a PWM duty"), 0), 255))
 
     def shield_write(self, port: int, speed: float) -> None:
         """Drive the motor on port 1 to 4 of a motor shield, from -255 to 255."""

@@ -52,6 +52,7 @@ class Board:
         self.levels = [signals.FLOATING] * signals.MAX_LEVELS
         self.modes: dict[int, int] = {}  # of the pins that the robot has set up
         self.written: dict[Pin, bool] = {}  # of the pins that are plain outputs
+        self._duties: dict[int, int] = {}  # of the pins that put out PWM
         self.fell_at: dict[int, int] = {}  # when each last stopped being driven high
         self._polled_at: dict[int, int] = {}
         self._unsent = list(wiring.serial)
@@ -75,12 +76,19 @@ class Board:
             self.drive(number, int(mode), 0)
 
     def write(self, pin: Pin, high: bool) -> None:
-        if self.written.get(pin) is high:
-            return
         number = self.number(pin)
         if self._is_input(number):
             raise PinError(f"pin {pin} is an input, so it cannot be written: set it to PinMode.OUTPUT first")
         self.drive(number, signals.OUTPUT, int(high))
+
+    def write_duty(self, pin: Pin, duty: int) -> None:
+        if type(pin) is int and pin in self._duties:
+            if self._duties[pin] != duty:
+                self._duties[pin] = duty
+                self._changes[self.slot << 16 | pin] = self.slot, signals.PWM, pin, duty
+        else:
+            self.drive(number := self.claim(pin), signals.PWM, duty)
+            self._duties[number] = duty
 
     def level_of(self, pin: Pin) -> int:
         number = self.number(pin)
@@ -97,6 +105,8 @@ class Board:
         return signals.HIGH * signals.reads_high(level, self.modes.get(number) == signals.INPUT_PULLUP)
 
     def read_analog(self, pin: Pin) -> int:
+        if type(pin) is str and pin in self.inputs:
+            return self.levels[self._numbers[pin]]
         # As on an Arduino, a small number names the analog input of that number.
         number = self.number(f"A{pin}" if type(pin) is int and pin < len(self._names) else pin)
         if number in self.inputs and number in self._names:
@@ -124,6 +134,7 @@ class Board:
         if self.modes.get(number) == kind and kind != signals.OUTPUT:
             return
         self.modes[number] = kind
+        self._duties.pop(number, None)
         if self.written.get(number):
             self.fell_at[number] = self.clock[self.slot]
         for pin in self._every_name(number):

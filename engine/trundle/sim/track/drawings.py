@@ -14,7 +14,7 @@ from trundle.files import MB, decode
 
 _MM = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6}
 _LENGTH = re.compile(r"\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*([a-z%]*)\s*", re.IGNORECASE)
-_PIXELS_A_MM, _FEWEST_PIXELS, _MOST_PIXELS = 2, 1600, 6000
+_PIXELS_A_MM, _FEWEST_PIXELS, _MOST_PIXELS = 2, 1600, 4000
 """The last two are of the longer side."""
 _MAX_SVG_BYTES = 100 * MB
 

@@ -26,7 +26,8 @@ def read_floor(image: Image.Image, colours: str = "grey") -> tuple[NDArray[np.ui
     rows = max(_STRIP_PIXELS // image.width // shrink, 1) * shrink
     for top in range(0, image.height, rows):  # in strips, or a large image would be in memory five times
         strip = _as_rgba(image.crop((0, top, image.width, min(top + rows, image.height))), full_scale)
-        on_white = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip).convert("RGB")
+        on_white = Image.new("RGB", strip.size, "white")
+        on_white.paste(strip, mask=strip)
         floor[::-1][top : top + rows] = _brightness(strip)
         if colours != "grey":
             floor[::-1][top : top + rows][is_coloured(on_white)] = 255 * (colours == "light")

@@ -1,6 +1,7 @@
 """What a sensor with a spot sees: the floor's mean brightness over a disc, worked out ahead on a grid."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from PIL import Image
 
 _CELLS_ACROSS = 8
 """The smallest spot covers at least this many, or else they are the floor's own pixels."""
+_TILE = 160
 
 
 class Spots(NamedTuple):
@@ -26,8 +28,16 @@ def spots_of(floor: NDArray[np.uint8], diameters: tuple[float, ...], outside: in
     shrink = max(int(min(diameters) / _CELLS_ACROSS), int(max(diameters) / 64), 1)
     reach = math.ceil(max(diameters) / 2 / shrink)
     cells = np.pad(np.asarray(Image.fromarray(floor).reduce(shrink)), 2 * reach + 1, constant_values=outside)
-    sums = np.cumsum(cells, axis=1, dtype=np.float32)
-    grids = np.array([_over_disc(sums, diameter / 2 / shrink, reach) for diameter in diameters])
+    rim = 2 * reach + 2
+    grids = np.empty((len(diameters), cells.shape[0] - rim, cells.shape[1] - rim), np.uint8)
+    for top, left in product(*(range(0, side, _TILE) for side in grids.shape[1:])):
+        seen = cells[top : top + _TILE + rim, left : left + _TILE + rim]
+        tiles = grids[:, top : top + _TILE, left : left + _TILE]
+        if seen.min() == seen.max():  # as most of a drawn track is
+            tiles[:] = seen[0, 0]
+        else:
+            sums = np.cumsum(seen, axis=1, dtype=np.float32)
+            tiles[:] = [_over_disc(sums, diameter / 2 / shrink, reach) for diameter in diameters]
     return Spots(grids, shrink, (shrink - 1) / 2 - reach * shrink)
 
 
