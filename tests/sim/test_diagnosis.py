@@ -11,6 +11,7 @@ from support import cli, draw_track, run_once
 from trundle_robots import five_sensor
 
 TRACK = "random:3"
+WIRING = {"motor_reversed", "polarity", "swapped"}
 
 
 @pytest.fixture
@@ -70,6 +71,39 @@ def test_inverted_sensors_are_named(failing, kit):
 
 def test_swapped_sensors_are_named(failing):
     assert failing("[sensors]\npins = ['A4', 'A3', 'A2', 'A1', 'A0']").kind == "swapped"
+
+
+CLASSIC = """
+fault: int = 0
+def loop(self):
+    left, right = (self.digital_read(pin) != (self.fault == 1) for pin in ((6, 4) if self.fault == 2 else (4, 6)))
+    sign = -1 if self.fault == 3 else 1
+    self.motors_microseconds = 1500 + sign * (100 if left else -10), 1500 - sign * (100 if right else -10)
+"""
+
+
+@pytest.mark.parametrize("track", ["oval", "circuit"])
+@pytest.mark.parametrize(("fault", "text"), [(1, "polarity"), (2, "look swapped"), (3, "both motors")])
+def test_faults_of_a_classic_robot_are_named(robot, track, fault, text):
+    assert text in run_once(robot(CLASSIC), track, set={"fault": fault}, duration=30).cause.text
+
+
+@pytest.mark.parametrize("kit", ["five-sensor", "eight-sensor", "pid"])
+def test_a_robot_for_dark_lines_on_a_light_one_is_told_so(write, kit):
+    track = write("t.toml", "line = 'light'\nline_width = 15\npath = ['left 300 360']")
+    assert run_once(kit, track, duration=30).cause.text.endswith("The track's line is light")
+
+
+@pytest.mark.parametrize(
+    ("name", "track"), [("five-sensor", "star"), ("five-sensor", "hairpins"), ("eight-sensor", "star"), (None, "star")]
+)
+def test_a_track_that_is_too_hard_is_not_blamed_on_the_wiring(robot, name, track):
+    assert run_once(name or robot(CLASSIC), track, duration=30).cause.kind not in WIRING
+
+
+def test_a_robot_that_waits_for_serial_text_is_told_so(failing, changed):
+    cause = failing(robot=changed("def loop(self): self.serial_read() and super().loop()"))
+    assert (cause.kind, "serial text" in cause.text) == ("waiting", True)
 
 
 def test_a_start_off_the_line_is_named(failing):
@@ -143,4 +177,4 @@ def test_a_batch_counts_its_causes_and_a_replay_has_the_same(write):
 def test_a_robot_that_fails_now_and_then_is_not_told_to_rewire():
     result = trundle.batch("pid", "hairpins", seed=1, runs=30)
     assert [bool(run.cause) for run in result.runs] == [run.outcome != "ok" for run in result.runs]
-    assert not result.summary.causes.keys() & {"motor_reversed", "polarity", "swapped", "waiting"}
+    assert not result.summary.causes.keys() & {*WIRING, "waiting"}

@@ -2,7 +2,8 @@
 
 import pytest
 
-from support import BOX, draw_track, run_once
+import trundle
+from support import BOX, cli, draw_track, run_once
 from trundle import InputError
 
 LINE = [(20, 300), (780, 300)]
@@ -68,6 +69,21 @@ def test_a_start_gate_times_laps_on_a_track_with_a_fork(tmp_path):
     assert run_once("pid", track, duration=1).laps_s is None
     run = run_once("pid", track, duration=45, start_gate=gate(400, 100), checkpoints=[gate(250, 500)])
     assert (run.outcome, run.laps_s) == ("ok", pytest.approx([16.5] * 2, abs=1))
+
+
+@pytest.mark.parametrize(("checkpoint_x", "heading"), [(700, 0), (100, 180)])
+def test_the_start_faces_the_first_checkpoint_through_a_fork(tmp_path, checkpoint_x, heading):
+    ring = [(400, 100), (700, 100), (700, 500), (100, 500), (100, 100), (400, 100)]
+    track = draw_track(tmp_path / "t.png", ring, [(400, 100), (400, 500)])
+    gates = {"start_gate": gate(300, 100), "checkpoints": [(checkpoint_x - 50, 300, checkpoint_x + 50, 300)]}
+    start = trundle.run("pid", track, duration=0.1, **gates).to_dict()["settings"]["start"]
+    assert abs(start[2]) == pytest.approx(heading, abs=5)
+
+
+def test_an_open_course_may_begin_with_its_start_gate(write):
+    track = write("t.toml", "path = ['start', 'straight 300', 'left 200 90', 'finish']")
+    assert run_once("five-sensor", track, duration=5).finished
+    assert "no line" not in cli("run", "five-sensor", track, "--duration", 1).stderr
 
 
 def test_checkpoints_alone_are_refused(straight):

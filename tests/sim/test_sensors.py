@@ -91,6 +91,11 @@ def test_an_rc_sensor_stays_high_for_its_time(printed):
     assert printed(setup, {"sensors": {"kind": "rc", "pins": 2, "distance_mm": 50}}) == ["2500 2500"]
 
 
+def test_an_rc_sensor_has_no_analog_level(robot):
+    run = run_once(robot("def loop(self): self.analog_read('A0')"), body="eight-sensor")
+    assert (run.outcome, "rc_read" in run.detail) == ("crashed", True)
+
+
 def test_a_multiplexer_shows_the_selected_channel(printed):
     row = ANALOG | {"pins": [0, 1, 2], "spacing_mm": 30, "multiplexer": {"signal": "A3", "select": [2, 3]}}
     setup = """

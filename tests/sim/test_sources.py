@@ -101,6 +101,12 @@ def test_an_svg_has_its_true_size_if_it_has_units(write, size, mm):
     assert (*found["size_mm"], found["line_width_mm"]) == pytest.approx((mm, 0.6 * mm, 0.02 * mm), abs=0.6)
 
 
+def test_an_svg_has_the_background_of_its_style(write):
+    ring = '<circle cx="50" cy="50" r="35" fill="none" stroke="white" stroke-width="3"/>'
+    write("t.svg", f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99" style="background:#111">{ring}</svg>')
+    assert facts("t.svg")["line"] == "light"
+
+
 def test_a_packed_svg_is_read(tmp_path):
     (tmp_path / "t.svgz").write_bytes(gzip.compress(svg().encode()))
     assert facts("t.svgz")["length_mm"] == pytest.approx(500 * math.pi, rel=0.01)

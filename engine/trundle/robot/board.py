@@ -96,12 +96,9 @@ class Board:
             raise PinError(f"pin {pin} is an output, so it cannot be read")
         if part := self._parts.get(number):
             return part()
-        level, now = self.levels[number], self.clock[self.slot]
-        if level >= 0:
+        if (level := self.levels[number]) >= 0:
             return level
-        if now >= self._polled_at.get(number, 0):
-            self._polled_at[number] = now + signals.POLLED_EVERY_US
-            self.tell(signals.POLLED, number, 0)
+        self._note_polling(number)
         return signals.HIGH * signals.reads_high(level, self.modes.get(number) == signals.INPUT_PULLUP)
 
     def read_analog(self, pin: Pin) -> int:
@@ -113,12 +110,16 @@ class Board:
             return self.levels[number]
         if number not in self._names:
             raise PinError(f"pin {pin} is not an analog input: those are {', '.join(self._names.values())}")
+        if number in self.wiring.timed:
+            raise PinError(f"pin {pin} has an RC sensor, which has no analog level: read it with rc_read")
         return self.level_of(self._names[number])
 
     def read_serial(self) -> str:
         text = ""
         while self._unsent and self._unsent[0][0] <= self.clock[self.slot]:
             text += self._unsent.pop(0)[1]
+        if not text:
+            self._note_polling(signals.SERIAL_PIN)
         return text
 
     def claim(self, pin: Pin) -> int:
@@ -148,6 +149,11 @@ class Board:
     def tell(self, kind: int, a: int, b: int) -> None:
         """A change that is not of a pin."""
         self._changes[self.slot << 16 | kind << 8 | a] = self.slot, kind, a, b
+
+    def _note_polling(self, number: int) -> None:
+        if (now := self.clock[self.slot]) >= self._polled_at.get(number, 0):
+            self._polled_at[number] = now + signals.POLLED_EVERY_US
+            self.tell(signals.POLLED, number, 0)
 
     def _is_input(self, number: int) -> bool:
         return self.modes.get(number, signals.INPUT) in (signals.INPUT, signals.INPUT_PULLUP)

@@ -29,6 +29,8 @@ SENSORS_AT = 6  # a: the pin of the leftmost sensor; the others follow it
 SHIELD = 7  # a: a port, from 0; b: drive, -255 to 255
 POLLED = 8  # a: a pin that nothing drives, which the program reads. Told at most every POLLED_EVERY_US
 
+SERIAL_PIN = 0
+"""RX. Looking for serial text that has not come counts as reading it."""
 POLLED_EVERY_US = 250_000
 SERVO_STOP_US = 1500
 ECHO_US_PER_MM = 2 / 0.343

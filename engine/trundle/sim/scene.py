@@ -1,7 +1,7 @@
 """A track, a body and settings, compiled into the constant arrays that the world step reads."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -43,13 +43,6 @@ class Scene:
     """The same, between the inner sensors."""
     why_no_laps: str | None
     """None where laps are measured."""
-
-    def without_noise(self) -> "Scene":
-        model = self.model.copy()
-        for name in ("dt_spread", "start_spread", "pulse_spread", "mismatch", "battery_drop", "flip_chance"):
-            model[name] = 0
-        model["sensors"]["spread"] = 0
-        return replace(self, model=model, settings=self.settings.but(noise=()))
 
 
 def build_scene(track: Track, body: Body, given: Settings) -> Scene:

@@ -85,7 +85,9 @@ class Row(Model):
         if max(dark, light) > self.most:
             raise ValueError(f"must have levels from 0 to {self.most}")
         if dark == light or (self.dark and (self.dark == "high") != (dark > light)):
-            raise ValueError(f"must have a dark_level {'below' if self.dark == 'low' else 'above'} its light_level")
+            side, other = ("below", "high") if self.dark == "low" else ("above", "low")
+            cure = f', or else dark = "{other}"' * (dark != light)
+            raise ValueError(f"must have a dark_level {side} its light_level{cure}")
         if self.multiplexer:
             channels = range(2 ** len(self.multiplexer.select))
             if self.kind == "rc" or not all(pin in channels for pin in self.pins):

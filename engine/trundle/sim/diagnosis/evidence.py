@@ -47,6 +47,9 @@ def _waits_on(scene: Scene, state: Any, did: str) -> Iterator[Cause]:
     polled = state["polled"]
     if polled.max() > state["driven_at"] + signals.POLLED_EVERY_US and polled.max() > state["failed_at"] - _LATELY_US:
         pins = np.flatnonzero(polled > max(polled.max() - 2 * signals.POLLED_EVERY_US, 0))
+        if pins.tolist() == [signals.SERIAL_PIN]:
+            yield Cause("waiting", f'{did}, and keeps looking for serial text. Give the body an event: serial = "..."')
+        pins = pins[pins != signals.SERIAL_PIN]
         cure = f"If it waits for a button, give the body an event with press = {pins[0]}"
         if len(pins) > 2:
             cure = "The body has nothing on them: are its sensors on the right pins?"
@@ -88,8 +91,10 @@ def _without_pwm(scene: Scene, state: Any) -> Iterator[Cause]:
 def _miswired(scene: Scene, state: Any) -> Iterator[Cause]:
     yield from _without_pwm(scene, state)
     if state["outcome"] == layout.STALLED and not state["most_command"].all():
-        idle = _SIDES[state["most_command"].argmin()]
-        yield Cause("motors_off", f"its {idle} motor was never told to turn. Is that one on the right pins?")
+        idle, body = state["most_command"].argmin(), scene.body
+        pins = list(map(body.pins.pin, body.motors.both[idle].pins.values()))
+        place = _pins(scene, pins) if pins else f"shield port {body.motors.both[idle].shield_port}"
+        yield Cause("motors_off", f"its {_SIDES[idle]} motor was never told to turn. The body has it on {place}")
 
 
 def _off_the_line(scene: Scene, state: Any) -> Iterator[Cause]:

@@ -1,18 +1,24 @@
 """Finding a fault in the wiring by trying the robot again with each one undone.
 
-One run cannot tell inverted sensors from swapped ones, or a reversed motor from a search for the line. The trial has
-no noise, so its answer is the same for a batch and for a replay of any of its runs.
+One run cannot tell inverted sensors from swapped ones, or a reversed motor from a search for the line. The trial is on
+a course so gentle that any follower gets through, so a hard track is not blamed on the wiring. It has no noise, so its
+answer is the same for a batch and for a replay of any of its runs.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from trundle.errors import InputError
 from trundle.sim.job import Job
 from trundle.sim.kernel import layout
 from trundle.sim.results import Cause, Outcome, RunResult
+from trundle.sim.scene import Scene, build_scene
+from trundle.sim.settings import Settings
+from trundle.sim.track.load import written_track
 
 _FLIP = "Swap that motor's leads, or change its `invert` in the body"
 _FAULTS = {
@@ -26,8 +32,10 @@ _FAULTS = {
     ),
     layout.MIRRORED: Cause("swapped", "left and right look swapped, in the sensors or in the motors"),
 }
-_EARLY_US = 20_000_000
-"""A robot that follows the line for this long is wired right."""
+_LONGEST_S, _LATEST_CUE_S = 90, 300
+_CLOSE_BEHIND, _FAR_BEHIND = 1.25, 3
+"""Times as long as the first to finish took."""
+_OF_THE_ROBOT = {"size", "speed", "dt", "sensor_distance", "start_within", "set", "sandbox", "timeout"}
 _ASTRAY = Outcome.LOST, Outcome.STALLED, Outcome.WRONG_WAY, Outcome.SHORTCUT
 
 
@@ -43,40 +51,57 @@ def with_wiring_checked(job: Job, runs: list[RunResult]) -> list[RunResult]:
 def wiring_fault(job: Job, cancelled: Callable[[], bool] = bool) -> Cause | None:
     if job.scene.settings.sandbox == "off":  # it would print, and stop at its breakpoints, all over again
         return None
-    from trundle.sim.session import Session  # imports numba
-
-    model, twists = job.scene.model[0], [0, *_FAULTS]
-    undecided_us = max(model["lost_after"], model["stalled_after"])
-    quiet = replace(job, scene=job.scene.without_noise())
-    with Session(quiet, [0] * len(twists), twists=twists, output_limit=0) as session:
-        runs = session.world.state
-        while True:
-            session.advance(max(100_000 // model["dt"], 1))
-            if cancelled() or session.stopped or 0 in session.driver.faults or runs["laps"][0] or runs["finished"][0]:
-                return None
-            followed = _followed_us(runs)
-            enough = 2 * followed[0] + 2_000_000
-            open_ = (runs["outcome"] == layout.OK) & runs["running"] & ~runs["finished"]
-            hopeful = (open_ | (followed >= enough))[1:]
-            if followed[0] > _EARLY_US or not hopeful.any() or runs["time"][0] > model["last_cue"] + 5 * _EARLY_US:
-                return None
-            if not open_[0] and not (open_ & ~runs["waiting"] & (followed < enough + undecided_us)).any():
-                break
-    better = [slot for slot in range(1, len(twists)) if followed[slot] >= enough and runs["running"][slot]]
-    offsets = (runs["offset_sum"] / np.maximum(runs["judged_for"], 1)).round(1)
-    ranks = {twists[slot]: (runs["outcome"][slot] != layout.OK, offsets[slot]) for slot in better}
-    if not ranks:
+    try:
+        offsets = _try_twists(replace(job, scene=_gentle_course(job.scene), seed=0), cancelled)
+    except InputError:  # the robot or the line is of a size for which no course can be drawn
         return None
-    best = min(ranks, key=ranks.__getitem__)
+    if not offsets:
+        return None
+    light_line, either = job.scene.model[0]["light_line"], {layout.INVERTED, layout.MIRRORED} <= offsets.keys()
+    if either:  # many robots steer alike with both faults, and polarity is the commoner
+        offsets[layout.INVERTED] *= 0 if light_line else 0.8
+    best = min(offsets, key=offsets.__getitem__)
     kind, text = _FAULTS[best]
     if best == layout.INVERTED:
-        text += ". Or left and right are swapped" * (ranks.get(layout.MIRRORED) == ranks[best])
-        text += ". The track's line is light" if model["light_line"] else ". See `dark` in the body"
+        text += ". Or left and right are swapped" * either
+        text += ". The track's line is light" if light_line else ". See `dark` in the body"
+    elif best == layout.MIRRORED and either:
+        text += ". Or the sensors' polarity is inverted"
     return Cause(kind, text)
 
 
-def _followed_us(runs: Any) -> Any:
-    """From when each set off, to when its trouble began."""
-    until = np.where(runs["outcome"] == layout.OK, runs["time"], runs["failed"][:, 0])
-    followed = np.where(runs["waiting"], 0, np.maximum(until - runs["rested"][:, 0], 0))
-    return np.where(runs["finished"] & (runs["outcome"] == layout.OK), np.inf, followed)
+def _gentle_course(scene: Scene) -> Scene:
+    """A wide bend each way, with the line of the robot's own track."""
+    model = scene.model[0]
+    radius = round(4 * max(math.hypot(model["bar_ahead"], model["bar_half"]), model["wheel_base"], scene.line_width))
+    straight, left, right = f"straight {radius / 2}", f"left {radius} 45", f"right {radius} 90"
+    path = [straight, "start", straight, left, "checkpoint", right, "finish", straight]
+    track = written_track(path, max(round(scene.line_width), 1), light=bool(model["light_line"]))
+    duration = min(model["last_cue"] / 1e6, _LATEST_CUE_S) + _LONGEST_S
+    given = Settings(**scene.settings.model_dump(include=_OF_THE_ROBOT), noise=(), duration=duration)
+    return build_scene(track, scene.body, given)
+
+
+def _try_twists(job: Job, cancelled: Callable[[], bool]) -> dict[int, float]:
+    """For those that finish first, the mean distance from the line. None, unless the robot as it is fails."""
+    from trundle.sim.session import Session  # imports numba
+
+    twists = [0, *_FAULTS]
+    took = np.full(len(twists), np.inf)
+    with Session(job, [0] * len(twists), twists=twists, output_limit=0) as session:
+        runs = session.world.state
+        while session.steps_left:
+            session.advance(max(100_000 // job.scene.model[0]["dt"], 1))
+            sound: Any = (runs["outcome"] == layout.OK) & runs["running"]
+            driven = runs["time"] - runs["rested"][:, 0]
+            took = np.where(sound & runs["finished"], np.minimum(took, driven), took)
+            if cancelled() or 0 in session.driver.faults or took[0] < np.inf or not sound[1:].any():
+                return {}
+            under_way = sound & ~runs["finished"]
+            if not sound[0] and not (under_way & (driven < _CLOSE_BEHIND * took.min())).any():
+                break
+            if sound[0] and driven[0] > _FAR_BEHIND * took.min() + job.scene.model[0]["stalled_after"]:
+                break  # it creeps, or dithers along the line
+    offsets = (runs["offset_sum"] / np.maximum(runs["judged_for"], 1)).round(1)
+    first = np.flatnonzero(np.isfinite(took) & (took <= _CLOSE_BEHIND * took.min()))
+    return {twists[slot]: offsets[slot] for slot in first}

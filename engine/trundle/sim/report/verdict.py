@@ -102,7 +102,7 @@ def run_facts(result: Result) -> list[Fact]:
     if len(run.laps_s or ()) > 12:
         laps += f", ... ({len(run.laps_s or ()):,} in all)"
     return [
-        *([("Likely cause", run.cause.text)] if run.cause else []),
+        *([("Likely cause", run.cause.text)] if run.cause else [("Hint", text) for text in hints(result)]),
         ("Laps", laps_text(result) if run.laps_s is None else laps),
         ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
         ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),

@@ -4,10 +4,11 @@ import io
 import logging
 import re
 import zlib
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from PIL import Image
+from PIL import Image, ImageColor
 
 from trundle.errors import InputError
 from trundle.files import MB, decode
@@ -57,7 +58,7 @@ def read_svg(data: bytes) -> Source:
     try:
         text = ElementTree.tostring(root, "unicode")
         has_text = any(element.tag.endswith("text") for element in root.iter())
-        png = resvg_py.svg_to_bytes(text, background="#ffffff", dpi=96, skip_system_fonts=not has_text)
+        png = resvg_py.svg_to_bytes(text, background=_background(root), dpi=96, skip_system_fonts=not has_text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the drawing cannot be drawn: {error}.") from None
     return Source(Image.open(io.BytesIO(png)), size_mm)
@@ -86,6 +87,16 @@ def read_pdf(data: bytes, page: int | None) -> Source:
         raise InputError(f"the PDF is damaged: {error}") from None
     finally:
         document.close()
+
+
+def _background(root: ElementTree.Element) -> str:
+    """A browser paints the one in the root's style, which resvg does not."""
+    named = re.search(r"background(?:-color)?\s*:\s*([^;]+)", root.get("style", ""))
+    with suppress(ValueError):
+        red, green, blue, *alpha = ImageColor.getrgb(named[1].strip() if named else "")
+        if alpha != [0]:
+            return f"#{red:02x}{green:02x}{blue:02x}"
+    return "#ffffff"
 
 
 def _unzipped(data: bytes, most: int) -> bytes:

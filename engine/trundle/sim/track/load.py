@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -99,7 +100,15 @@ class Track:
 
 def load_track(name: str, given: TrackSettings | None = None) -> Track:
     """`name` is an installed track's, a picture, a URL, a TOML file or random:SEED. `given` may say how to read it."""
-    source, data, settings = _fetch(name)
+    return _read(name, *_fetch(name), given)
+
+
+def written_track(path: Sequence[str], line_width: float, light: bool) -> Track:
+    svg, gates = written.draw(written.read_path(path), line_width, light)
+    return _read("written", "path", svg, gates, None)
+
+
+def _read(name: str, source: str, data: bytes, settings: dict[str, Any], given: TrackSettings | None) -> Track:
     how = TrackSettings(**settings | (given.model_dump(exclude_unset=True, include={*OF_THE_PICTURE}) if given else {}))
     with naming(source):
         picture = _picture(data, how)

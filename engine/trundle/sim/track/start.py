@@ -44,7 +44,7 @@ def choose_start(line: Centreline, mm_per_pixel: float, ahead_mm: float, half_ba
 
 
 def start_behind(gate: Gate, following: Gate | None, line: Centreline, mm_per_pixel: float, ahead_mm: float) -> Pose:
-    """Just short of a start gate. On a loop it faces the nearer way to the next gate; elsewhere, most of the line."""
+    """Just short of a start gate. It faces the nearer way to the next gate, or else most of the line."""
     points, count = line.points * mm_per_pixel, len(line.points)
 
     def index_at(ends: Gate) -> int:
@@ -58,6 +58,8 @@ def start_behind(gate: Gate, following: Gate | None, line: Centreline, mm_per_pi
         way = -1 if count / 2 < (onward - at) % count < 0.9 * count else 1
     elif onward != at and first <= onward < end:
         way = 1 if onward > at else -1
+    elif onward != at and (nearer := _nearer_way(line, at, onward)):
+        way = nearer
     else:
         is_loose = [any(np.hypot(*(line.ends - line.points[tip]).T) < 2 * line.width) for tip in (first, end - 1)]
         way = 1 if (is_loose[0] > is_loose[1] if is_loose[0] != is_loose[1] else at - first < end - at) else -1
@@ -67,6 +69,17 @@ def start_behind(gate: Gate, following: Gate | None, line: Centreline, mm_per_pi
     if line.closed or first <= axle < end:
         return _pose(points[axle % count], points[sensors % count] - points[axle % count])
     return _pose(points[at] - heading * (_ROOM_MM + ahead_mm), heading)
+
+
+def _nearer_way(line: Centreline, at: int, goal: int) -> int:
+    """Through forks: 1 along the line's tangent, -1 against it, or 0 if no line leads there."""
+    from scipy.sparse.csgraph import dijkstra
+    from scipy.spatial import KDTree
+
+    tree = KDTree(line.points)
+    steps = tree.sparse_distance_matrix(tree, line.width + 2 * line.cell, output_type="coo_matrix")
+    toward = dijkstra(steps, indices=goal, return_predecessors=True)[1][at]
+    return 0 if toward < 0 else int(np.sign((line.points[toward] - line.points[at]) @ line.tangents[at]))
 
 
 def _pose(place: Points, heading: Points) -> Pose:

@@ -11,6 +11,8 @@ from trundle.errors import InputError
 
 MAX_STRETCHES, _LONGEST_MM = 2000, 50_000
 _MARGIN_MM, _GATE_MM, _STEP_DEGREES = 100, 50, 1
+_RUN_UP_MM = 300
+"""Of line for the robot to stand on, before an open course that begins with its start gate."""
 _NUMBERS = {"straight": 1, "gap": 1, "left": 2, "right": 2, "start": 0, "checkpoint": 0, "finish": 0}
 _FORMS = "'straight LENGTH', 'gap LENGTH', 'left RADIUS DEGREES', 'right RADIUS DEGREES' or a gate's name"
 
@@ -65,6 +67,8 @@ def _lay_out(path: Sequence[Stretch]) -> tuple[list[list[complex]], list[tuple[s
 def draw(path: Sequence[Stretch], line_width: float, light: bool) -> tuple[bytes, dict[str, Any]]:
     """As SVG, and the gates as settings."""
     parts, gates = _lay_out(path)
+    if path[0].kind == "start" and abs(parts[-1][-1]) >= line_width / 10:
+        parts[0].insert(0, complex(-_RUN_UP_MM))
     if not any(one != other for part in parts for one, other in pairwise(part)):
         raise InputError("path has no line in it.")
     xs, ys = [point.real for part in parts for point in part], [point.imag for part in parts for point in part]
