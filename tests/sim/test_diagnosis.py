@@ -69,6 +69,18 @@ def test_inverted_sensors_are_named(failing, kit):
     assert failing("[sensors]\ndark = 'low'", kit, preset=kit).kind == "polarity"
 
 
+def test_pirouetting_along_the_line_is_not_following_it(failing):
+    left = "[motors]\nleft = {in1 = 6, in2 = 7, enable = 9}"
+    assert "reversed: the left" in failing(left, "eight-sensor", "random:2", "eight-sensor", duration=15).text
+
+
+@pytest.mark.parametrize(
+    ("sensors", "kind"), [("dark = 'low'", "polarity"), ("pins = [12, 11, 19, 18, 17, 16, 15, 14]", "swapped")]
+)
+def test_two_faults_that_steer_alike_are_told_apart(failing, sensors, kind):
+    assert failing(f"[sensors]\n{sensors}", "eight-sensor", preset="eight-sensor", duration=12).kind == kind
+
+
 def test_swapped_sensors_are_named(failing):
     assert failing("[sensors]\npins = ['A4', 'A3', 'A2', 'A1', 'A0']").kind == "swapped"
 

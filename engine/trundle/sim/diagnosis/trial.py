@@ -83,11 +83,11 @@ def _gentle_course(scene: Scene) -> Scene:
 
 
 def _try_twists(job: Job, cancelled: Callable[[], bool]) -> dict[int, float]:
-    """For those that finish first, the mean distance from the line. None, unless the robot as it is fails."""
+    """For those that finish first, the sensors' mean distance from the line. None, unless the robot as it is fails."""
     from trundle.sim.session import Session  # imports numba
 
     twists = [0, *_FAULTS]
-    took = np.full(len(twists), np.inf)
+    took, offset_sums, looks = np.full(len(twists), np.inf), np.zeros(len(twists)), np.zeros(len(twists))
     with Session(job, [0] * len(twists), twists=twists, output_limit=0) as session:
         runs = session.world.state
         while session.steps_left:
@@ -98,10 +98,19 @@ def _try_twists(job: Job, cancelled: Callable[[], bool]) -> dict[int, float]:
             if cancelled() or 0 in session.driver.faults or took[0] < np.inf or not sound[1:].any():
                 return {}
             under_way = sound & ~runs["finished"]
+            offset_sums += _bar_offsets(job.scene, runs) * (under_way & ~runs["waiting"])
+            looks += under_way & ~runs["waiting"]
             if not sound[0] and not (under_way & (driven < _CLOSE_BEHIND * took.min())).any():
                 break
             if sound[0] and driven[0] > _FAR_BEHIND * took.min() + job.scene.model[0]["stalled_after"]:
                 break  # it creeps, or dithers along the line
-    offsets = (runs["offset_sum"] / np.maximum(runs["judged_for"], 1)).round(1)
     first = np.flatnonzero(np.isfinite(took) & (took <= _CLOSE_BEHIND * took.min()))
-    return {twists[slot]: offsets[slot] for slot in first}
+    return {twists[slot]: offset_sums[slot] / max(looks[slot], 1) for slot in first}
+
+
+def _bar_offsets(scene: Scene, runs: Any) -> Any:
+    """From the line. The axle's would not do: it keeps closer when the steering is weak."""
+    bars = runs["x"] + 1j * runs["y"] + scene.model[0]["bar_ahead"] * np.exp(1j * runs["heading"])
+    points, tangents = (scene.line[:, first] + 1j * scene.line[:, first + 1] for first in (0, 2))
+    nearest = np.abs(bars[:, None] - points).argmin(axis=1)
+    return np.abs(((bars - points[nearest]) * tangents[nearest].conj()).imag)

@@ -195,7 +195,7 @@ RUN = np.dtype([  # all that changes
     ("missed_gate", "i8"),         # counted from 1; 0 for none
     # Elsewhere
     ("crumb", "i8"),               # the newest
-    ("came_from", "f8", 3),        # x, y and heading, at a place that it has not yet got clear of
+    ("came_from", "f8", 3),        # a place that it has not yet got clear of, and the heading that is explained
     # Evidence of what went wrong. It stays as it was when the run failed
     ("most_command", "f8", 2),
     ("driven_at", "i8"),           # when a wheel was last driven

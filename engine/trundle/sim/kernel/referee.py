@@ -21,7 +21,8 @@ def judge(model: Record, ground: Ground, run: Record, laps: Array, dt: int, was_
     if dt == 0:
         note(run, run.last_on_line)
         note(run, run.last_progress)
-        run.progress_heading, run.came_from[0] = run.heading, math.inf
+        run.progress_heading = run.heading
+        _begin_trail(run)
         run.bar_was[0], run.bar_was[1] = bar_middle(model, run)
         if model.waits:
             wait(run)
@@ -67,7 +68,8 @@ def _sets_off(model: Record, ground: Ground, run: Record, on_line: bool) -> bool
         if waited >= model.stalled_after and (waited >= model.start_within or run.step == model.steps):
             fail(model, run, STALLED, run.placed)
         return False
-    run.waiting, run.came_from[0] = False, math.inf
+    run.waiting = False
+    _begin_trail(run)
     note(run, run.last_progress)
     run.bar_was[0], run.bar_was[1] = rested[1], rested[2]
     if run.next_gate == 0:
@@ -116,11 +118,17 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
 
 
 @inline
+def _begin_trail(run: Record) -> None:
+    run.came_from[0], run.came_from[1], run.came_from[2] = run.x, run.y, run.heading
+
+
+@inline
 def _circles(model: Record, run: Record) -> bool:
-    """Circles that drift do cover new ground, but twice round without getting away is no progress."""
+    """Circles that drift do cover new ground, but are no progress. Each getting away explains half a turn."""
     start = run.came_from
     if length(run.x - start[0], run.y - start[1]) > model.turn_back:
-        start[0], start[1], start[2] = run.x, run.y, run.heading
+        start[0], start[1] = run.x, run.y
+        start[2] += min(max(run.heading - start[2], -math.pi), math.pi)
     return bool(abs(run.heading - start[2]) > 4 * math.pi)
 
 
