@@ -163,6 +163,13 @@ def test_an_undamped_robot_is_told_of_the_d_term(failing, stadium):
     assert failing(body, track=stadium, set={"cruise": 200, "kd": 0}).kind == "weaving"
 
 
+def test_swooping_across_the_line_is_not_following_it(write, stadium):
+    body = write("b.toml", "preset = 'five-sensor'\ntop_speed_mm_s = 1200\ngrip = 9\nmotor_lag_ms = 150")
+    run = run_once("five-sensor", stadium, body=body, set={"cruise": 200, "kp": 40, "kd": 0}, duration=10)
+    assert (run.outcome, run.longest_blind_ms < 2000) == ("lost", True)
+    assert run.failure.x == pytest.approx(1850, abs=100)
+
+
 def test_laps_of_a_small_ring_are_not_taken_for_circling(write):
     run = run_once("five-sensor", write("t.toml", "path = ['left 110 360']"), duration=25)
     assert (run.outcome, len(run.laps_s) > 5) == ("ok", True)

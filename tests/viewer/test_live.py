@@ -145,7 +145,7 @@ PANEL = """
 def test_buttons_work_by_mouse_and_key_and_outputs_light_leds(open_window, robot):
     window = open_window(robot(PANEL))
     assert list(window.view.dashboard.buttons) == [2, 9]
-    assert "Pin 10 25%\nPin 11 LOW" in window.texts()
+    assert "Pin 10 at 25%\nPin 11 LOW" in window.texts()
     window.key("space")
     window.press(window.view.dashboard.buttons[9].center)
     window.until(lambda: "Pin 11 HIGH" in window.texts())

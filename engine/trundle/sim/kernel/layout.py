@@ -160,6 +160,8 @@ RUN = np.dtype([  # all that changes
     ("blind", "i8"),               # how long no sensor has been over the line
     ("longest_blind", "i8"),
     ("last_on_line", *_SPOT),
+    ("strayed_for", "i8"),         # well away from the line, less the time since spent on it
+    ("strayed", *_SPOT),           # where that began
     ("off_centre_until", "i8"),    # when the line first came between the inner sensors; till then, the time
     ("centred", "?"),
     ("looked_at", "i8"),           # when its progress was last judged

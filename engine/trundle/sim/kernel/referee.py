@@ -7,7 +7,7 @@ from trundle.sim.kernel.gates import park, pass_gates
 from trundle.sim.kernel.ground import Ground, bar_middle, length, line_under_bar, locate
 from trundle.sim.kernel.layout import CRUMBS, LOST, OK, STALLED
 from trundle.sim.kernel.loop import GETTING_ON_MM, follow_loop, meet_loop
-from trundle.sim.kernel.notes import fail, note
+from trundle.sim.kernel.notes import copy, fail, note
 
 # Progress changes too slowly to be worth finding at every step.
 _LOOK_EVERY_US, _LOOK_EVERY_MM = 30_000, 2.0
@@ -98,6 +98,8 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
     run.offset_sum += offset * dt
     run.judged_for += dt
     run.largest_offset = max(run.largest_offset, offset)
+    if model.waits:
+        _judge_straying(model, run, on_line, offset, dt)
     if model.loop_length > 0:
         getting_on = follow_loop(model, ground, run, laps, on_line, dt) and not (model.waits and _circles(model, run))
     else:
@@ -115,6 +117,19 @@ def _judge_progress(model: Record, ground: Ground, run: Record, laps: Array, on_
             wait(run)
         else:
             fail(model, run, STALLED, run.last_progress)
+
+
+@inline
+def _judge_straying(model: Record, run: Record, on_line: bool, offset: float, dt: int) -> None:
+    """A fast robot that swoops across the line is never off it for long. So time adds up, less that spent on it."""
+    if on_line:
+        run.strayed_for = max(run.strayed_for - dt, 0)
+    elif offset > model.turn_back / 2:
+        if run.strayed_for == 0:
+            copy(run.last_on_line, run.strayed)
+        run.strayed_for += dt
+        if run.strayed_for >= model.lost_after:
+            fail(model, run, LOST, run.strayed)
 
 
 @inline

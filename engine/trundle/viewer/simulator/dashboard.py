@@ -184,7 +184,7 @@ def _draw_led(paint: Painter, chip: pygame.Rect, pin: int, lit: int) -> None:
         pygame.draw.aacircle(paint.surface, "#ffe7b8", centre, px(11))
     pygame.draw.aacircle(paint.surface, "#a86400" if lit else theme.FAINT, centre, px(7))
     pygame.draw.aacircle(paint.surface, pygame.Color(theme.PAPER).lerp(_LIT, lit / 255), centre, px(6))
-    level = {0: "LOW", 255: "HIGH"}.get(lit, f"{lit / 255:.0%}")
+    level = {0: "LOW", 255: "HIGH"}.get(lit, f"at {lit / 255:.0%}")
     paint.text(f"Pin {pin} {level}", (chip.left + px(28), chip.centery), font="small", anchor="midleft")
 
 
