@@ -167,7 +167,7 @@ def test_swooping_across_the_line_is_not_following_it(write, stadium):
     body = write("b.toml", "preset = 'five-sensor'\ntop_speed_mm_s = 1200\ngrip = 9\nmotor_lag_ms = 150")
     run = run_once("five-sensor", stadium, body=body, set={"cruise": 200, "kp": 40, "kd": 0}, duration=10)
     assert (run.outcome, run.longest_blind_ms < 2000) == ("lost", True)
-    assert run.failure.x == pytest.approx(1850, abs=100)
+    assert run.failure.t_s == pytest.approx(3.2, abs=0.1)  # the swings grow, and the next is wider than the robot
 
 
 def test_laps_of_a_small_ring_are_not_taken_for_circling(write):
