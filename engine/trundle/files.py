@@ -95,6 +95,14 @@ def check_format(version: object) -> None:
         raise InputError(f"this Trundle reads format {FORMAT}, not {version!r:.40}. {cure}")
 
 
+def path_from(folder: Path, target: str | Path) -> str:
+    """As a file in the folder names it: relative if it can be, and with forward slashes."""
+    try:
+        return Path(os.path.relpath(target, folder)).as_posix()
+    except ValueError:  # it is on another drive
+        return Path(target).absolute().as_posix()
+
+
 def check_writable(folder: Path) -> None:
     """Fail now, and leave nothing behind, if files could not be written in the folder later."""
     try:

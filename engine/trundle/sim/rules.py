@@ -11,10 +11,15 @@ from trundle.sim.kernel import layout
 from trundle.sim.track.centreline import Centreline
 
 
+def bar_radius(record: Any) -> float:
+    """From the middle of the axle to the ends of the sensor bar."""
+    return math.hypot(record["bar_ahead"], record["bar_half"])
+
+
 def describe_rules(record: Any, line: Centreline, body: Body, values: dict[str, Any]) -> None:
     """The referee's distances follow the robot's size, but stay small beside the line's length."""
     width, length = (pixels * record["mm_per_pixel"] for pixels in (line.width, line.length))
-    radius = math.hypot(record["bar_ahead"], record["bar_half"])
+    radius = bar_radius(record)
     for key in ("lost_after", "stalled_after", "start_within"):
         record[key] = round(values[key] * 1e6)
     cues = [event.at_s if event.pin is not None else event.until_s or 0 for event in body.events if event.is_cue]

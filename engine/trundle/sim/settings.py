@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from trundle.errors import InputError
-from trundle.files import FORMAT, read_own_toml, replacing
+from trundle.files import FORMAT, path_from, read_own_toml, replacing
 from trundle.sim.kernel.layout import MAX_CHECKPOINTS
 from trundle.validation import Model, Number, Whole, validate
 
@@ -224,10 +224,7 @@ def save_settings(settings: Settings, path: Path) -> None:
 
     values = {"robot": settings.robot, "track": settings.track} | settings.given()
     for key in _paths_among(values):
-        try:
-            relative = Path(os.path.relpath(values[key], path.parent)).as_posix()
-        except ValueError:  # it is on another drive
-            relative = Path(values[key]).absolute().as_posix()
+        relative = path_from(path.parent, values[key])
         values[key] = relative if _paths_among({key: relative}) else f"./{relative}"
     with replacing(path) as file:
         tomlkit.dump({"format": FORMAT, **values}, file)

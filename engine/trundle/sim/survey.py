@@ -6,7 +6,7 @@ from typing import Any
 
 from trundle import registry
 from trundle.errors import InputError
-from trundle.files import FORMAT, check_writable, read_own_toml, replacing
+from trundle.files import FORMAT, check_writable, path_from, read_own_toml, replacing
 from trundle.sim.body.load import load_body
 from trundle.sim.report.preview import preview
 from trundle.sim.scene import build_scene
@@ -72,11 +72,7 @@ def write_track_file(given: Settings, track: Track, out: Path) -> None:
     else:
         values = {"image": name if is_url(name) else source.name}
     if "image" in values and not is_url(values["image"]):
-        picture = source.parent / values["image"].replace("\\", "/")
-        try:
-            values["image"] = Path(os.path.relpath(picture, out.parent)).as_posix()
-        except ValueError:  # it is on another drive
-            values["image"] = picture.absolute().as_posix()
+        values["image"] = path_from(out.parent, source.parent / values["image"].replace("\\", "/"))
     changes = {key: value for key, value in given.given().items() if key in TrackSettings.model_fields}
     if changes.pop("line_width", None) or "track_size" in changes:
         changes["track_size"] = size = track.size_for(given.given())

@@ -31,9 +31,8 @@ def frame(level: "Covering", state: str) -> Iterator[Shape]:
     """With its empty cells."""
     width, height = (level.space.points.max(axis=0) + 1).tolist()
     yield Box(0, 0, width, height, inset=-0.16, corner=0.2, fill=TRAY)
-    if (
-        len(state) > _MOST_CELLS_APART and len(state) == width * height and "\0" in state
-    ):  # they would be too small to tell apart
+    too_small_to_tell_apart = len(state) > _MOST_CELLS_APART
+    if too_small_to_tell_apart and len(state) == width * height and "\0" in state:
         yield Box(0, 0, width, height, inset=0, corner=0, fill=EMPTY)
         return
     for (x, y), owner in zip(level.space.cells, state, strict=True):

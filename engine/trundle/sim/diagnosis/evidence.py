@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from trundle.robot import signals
 from trundle.sim.kernel import layout
 from trundle.sim.results import Cause
+from trundle.sim.rules import bar_radius
 from trundle.sim.scene import Scene
 
 _LATELY_US = 1_500_000
@@ -123,7 +124,7 @@ def _slid(scene: Scene, state: Any) -> Iterator[Cause]:
 
 def _misled(scene: Scene, state: Any) -> Iterator[Cause]:
     model, place = scene.model[0], state["failed"][1:]
-    reach = math.hypot(model["bar_ahead"], model["bar_half"]) + 2 * scene.line_width
+    reach = bar_radius(model) + 2 * scene.line_width
     if state["missed_gate"]:
         yield Cause("missed_checkpoint", f"it missed checkpoint {state['missed_gate']}")
     if state["outcome"] == layout.LOST and len(end := _near(scene.ends, place, reach)):
@@ -154,7 +155,7 @@ def _out_of_control(scene: Scene, state: Any) -> Iterator[Cause]:
     if state["outcome"] == layout.STALLED:
         did = "went round in circles" if abs(state["last_seen"][1]) > math.pi else "went to and fro, or crept,"
         yield Cause("circling", f"it {did} at {_at(place)}")
-    radius, middle = _tightest_bend(scene, place, 2 * math.hypot(model["bar_ahead"], model["bar_half"]))
+    radius, middle = _tightest_bend(scene, place, 2 * bar_radius(model))
     if radius < 2000:
         bend = "corner" if radius < 2 * scene.line_width else f"bend of {radius:.0f} mm radius"
         yield Cause("bend", f"it did not make the {bend} at {_at(middle)}, at {speed:.0f} mm/s")

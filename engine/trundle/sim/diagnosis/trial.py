@@ -5,7 +5,6 @@ a course so gentle that any follower gets through, so a hard track is not blamed
 answer is the same for a batch and for a replay of any of its runs.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -16,6 +15,7 @@ from trundle.errors import InputError
 from trundle.sim.job import Job
 from trundle.sim.kernel import layout
 from trundle.sim.results import Cause, Outcome, RunResult
+from trundle.sim.rules import bar_radius
 from trundle.sim.scene import Scene, build_scene
 from trundle.sim.settings import Settings
 from trundle.sim.track.load import written_track
@@ -73,7 +73,7 @@ def wiring_fault(job: Job, cancelled: Callable[[], bool] = bool) -> Cause | None
 def _gentle_course(scene: Scene) -> Scene:
     """A wide bend each way, with the line of the robot's own track."""
     model = scene.model[0]
-    radius = round(4 * max(math.hypot(model["bar_ahead"], model["bar_half"]), model["wheel_base"], scene.line_width))
+    radius = round(4 * max(bar_radius(model), model["wheel_base"], scene.line_width))
     straight, left, right = f"straight {radius / 2}", f"left {radius} 45", f"right {radius} 90"
     path = [straight, "start", straight, left, "checkpoint", right, "finish", straight]
     track = written_track(path, max(round(scene.line_width), 1), light=bool(model["light_line"]))
@@ -83,7 +83,7 @@ def _gentle_course(scene: Scene) -> Scene:
 
 
 def _try_twists(job: Job, cancelled: Callable[[], bool]) -> dict[int, float]:
-    """For those that finish first, the sensors' mean distance from the line. None, unless the robot as it is fails."""
+    """For those that finish first, the sensors' mean distance from the line. Empty if it gets through as it is."""
     from trundle.sim.session import Session  # imports numba
 
     twists = [0, *_FAULTS]

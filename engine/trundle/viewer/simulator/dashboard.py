@@ -135,13 +135,11 @@ class Dashboard:
     def _draw_pins(self, paint: Painter, y: int, row: Any) -> int:
         px = paint.px
         kinds = [] if row is None else list(enumerate(row["kind"].tolist()))
-        body = self._bench.live.job.scene.body
-        pressed_high = {pin for pin, kind in kinds if kind == signals.INPUT and pin in body.buttons}
-        pressed_high -= {pin for pin, (_, down) in body.buttons.items() if down == signals.LOW}
+        wired = self._bench.live.job.scene.body.buttons
+        pressed_high = {pin for pin, kind in kinds if kind == signals.INPUT and pin in wired}
+        pressed_high -= {pin for pin, (_, down) in wired.items() if down == signals.LOW}
         leds = [pin for pin, kind in kinds if kind in (signals.OUTPUT, signals.PWM)]
-        buttons = [
-            pin for pin, kind in kinds if pin not in leds and (kind == signals.INPUT_PULLUP or pin in body.buttons)
-        ]
+        buttons = [pin for pin, kind in kinds if pin not in leds and (kind == signals.INPUT_PULLUP or pin in wired)]
         width = (self._width - px(6)) // 2
         self.buttons = {}
         for index, pin in enumerate(leds + buttons):

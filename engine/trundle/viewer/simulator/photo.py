@@ -11,6 +11,7 @@ from trundle.errors import InputError
 from trundle.sim.kernel.layout import LIGHT_FROM
 from trundle.sim.settings import TrackSettings
 from trundle.sim.track.photo import straighten
+from trundle.text import sentence
 from trundle.validation import validate
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.column import with_point
@@ -112,7 +113,7 @@ class PhotoDialog(Dialog):
             flat = straighten(self._small, corners.ravel().tolist(), size, self._line, most_pixels=600).image
             self._preview = _surface(flat.point(lambda value: 40 if value < LIGHT_FROM else 255).convert("RGB"))
         except InputError as error:
-            self.problem = str(error)[:1].upper() + str(error)[1:]
+            self.problem = sentence(str(error))
 
 
 def _surface(image: Image.Image) -> pygame.Surface:
