@@ -1,7 +1,7 @@
 """Trundle: a workbench for line-following robots and tile puzzles.
 
-The public API is this module, `trundle.puzzle`, `trundle.kit`, `trundle.jit` and `trundle.testing`. Robots import
-this one inside the sandbox, so everything but the robot's own classes is imported on first use.
+The public API is this module, `trundle.puzzle`, `trundle.runtime`, `trundle.kit`, `trundle.jit` and `trundle.testing`.
+Robots import this one inside the sandbox, so everything but the robot's own classes is imported on first use.
 """
 
 from importlib import import_module
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from trundle.robot import PinError, PinMode, RobotBase, Servo
 
 if TYPE_CHECKING:
-    from trundle.errors import InputError, RobotLoadError
+    from trundle.errors import InputError, RobotLoadError, UnsupportedError
     from trundle.hookspecs import (
         BoardEntry,
         ExportEntry,
@@ -49,6 +49,7 @@ __all__ = [
     "SolverEntry",
     "Summary",
     "TrackEntry",
+    "UnsupportedError",
     "ViewEntry",
     "batch",
     "hookimpl",
@@ -58,7 +59,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "trundle.errors": ("InputError", "RobotLoadError"),
+    "trundle.errors": ("InputError", "RobotLoadError", "UnsupportedError"),
     "trundle.hookspecs": ("hookimpl", "hookspec", *(name for name in __all__ if name.endswith("Entry"))),
     "trundle.registry": ("offers",),
     "trundle.sim.api": ("batch", "run"),

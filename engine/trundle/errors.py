@@ -12,6 +12,10 @@ class RobotLoadError(InputError):
     """The robot's code does not load: a syntax error, a failed import, no robot class or several."""
 
 
+class UnsupportedError(RobotLoadError):
+    """The robot needs something that Trundle does not model. That is no fault of its author's."""
+
+
 @contextmanager
 def naming(source: object) -> Iterator[None]:
     """Put a file's name before what is wrong with it."""

@@ -4,6 +4,7 @@ Hooks are called whenever Trundle starts, so they import nothing heavy: an entry
 that does the work on first use.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
@@ -21,7 +22,8 @@ from trundle.text import one_line
 if TYPE_CHECKING:
     import click
 
-    from trundle.sim.program import Program
+    from trundle.sim.body.model import Body
+    from trundle.sim.program import Guess, Program
     from trundle.sim.settings import Settings
     from trundle.viewer.app import App
     from trundle.viewer.view import View
@@ -37,9 +39,15 @@ class RobotEntry:
 
     name: str
     target: str
-    """`module:Class`."""
+    """`module:Class`. Or the path of a file, for whichever runtime accepts it."""
     distribution: Distribution | None = None
     """The package whose files and dependencies it may use; by default, its plugin's."""
+    description: str = ""
+    """By default, the first line of the class's docstring."""
+
+    @property
+    def is_file(self) -> bool:
+        return os.path.isabs(self.target)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,11 @@ class RuntimeEntry:
     name: str
     accepts: Callable[[str], bool]
     """Whether a ROBOT argument is of this kind."""
-    load: Callable[[str, "Settings"], "Program"]
+    load: Callable[[str, "Settings", "Body"], "Program"]
+    guess: Callable[[str, "Settings"], "Guess"] | None = None
+    """For a robot that comes with no body."""
+    suffixes: tuple[str, ...] = ()
+    """Of its robots' files, for the window to offer."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from trundle.compiling import clock, kernel_folder
 with clock.stopped():
     import numba
     from numba.core import entrypoints
+    from numba.core.ccallback import CFunc
     from numba.core.extending import intrinsic
 
     # numba reads every package's entry points before its first call. One that is malformed must not stop
@@ -62,14 +63,31 @@ def kernel(function: _Function) -> _Function:
 def cached_in(folder: Path) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         compiled = numba.njit(**_OPTIONS)(function)
-        users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        with suppress(RuntimeError):  # with nowhere to write, it is compiled each time
-            compiled.enable_caching()
-            _load_without_compiler(compiled._cache)
-        numba.config.CACHE_DIR = users_choice
+        _keep_in(folder, compiled)
         return cast(_Function, compiled)
 
     return decorate
+
+
+def c_function_in(folder: Path) -> Callable[[Callable[[int], int]], Any]:
+    """For a function of one machine word that C calls. The result has its `address`."""
+
+    def decorate(function: Callable[[int], int]) -> Any:
+        signature = (numba.intp,), numba.intp
+        compiled = CFunc(function, signature, {}, _OPTIONS | {"no_cfunc_wrapper": False})
+        _keep_in(folder, compiled)
+        compiled.compile()
+        return compiled
+
+    return decorate
+
+
+def _keep_in(folder: Path, compiled: Any) -> None:
+    users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    with suppress(RuntimeError):  # with nowhere to write, it is compiled each time
+        compiled.enable_caching()
+        _load_without_compiler(compiled._cache)
+    numba.config.CACHE_DIR = users_choice
 
 
 def _trailing_zeros(typing_context: Any, value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Wording, and making other people's text safe to show."""
 
 import re
+import sys
 from collections.abc import Iterable
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
@@ -24,6 +25,14 @@ def sentence(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def command_line(words: list[str]) -> str:
+    """As this system's shell takes it."""
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def suggest(word: str, known: Iterable[str], kind: str) -> str:

@@ -19,8 +19,8 @@ from trundle.cli.terminal import print_rows, progress_bar, say
 def batch(out: str | None, as_json: bool, **options: Any) -> int:
     """Run ROBOT on TRACK many times with noise, and say how stable it is.
 
-    ROBOT is an installed name, a .py file, a folder or a wheel. TRACK is an installed name, an image,
-    a URL or a track's TOML file. Both default to a bundled one.
+    ROBOT is an installed name, a .py file, an Arduino sketch, a folder or a wheel. TRACK is an installed
+    name, an image, a URL or a track's TOML file. Both default to a bundled one.
     """
     from trundle.sim import api
     from trundle.sim.report import folder, tables, verdict

@@ -28,6 +28,9 @@ WHEELS = 5  # a, b: pulses in µs that drive the wheels with no pins involved
 SENSORS_AT = 6  # a: the pin of the leftmost sensor; the others follow it
 SHIELD = 7  # a: a port, from 0; b: drive, -255 to 255
 POLLED = 8  # a: a pin that nothing drives, which the program reads. Told at most every POLLED_EVERY_US
+SWITCHED = 9  # a: a pin that changed several times in the step; b: its mean duty, 0 to 255
+MAX_CHANGES = 2 * MAX_PINS + 8
+"""Of one run in one step."""
 
 SERIAL_PIN = 0
 """RX. Looking for serial text that has not come counts as reading it."""

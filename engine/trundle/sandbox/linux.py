@@ -41,16 +41,17 @@ def keep_to_core(core: int) -> None:
     os.sched_setaffinity(0, [core])
 
 
-def confine(readable: Iterable[str], hidden: Iterable[str]) -> list[str]:
+def confine(readable: Iterable[str], hidden: Iterable[str], program: str | None = None) -> list[str]:
     """Confine this process for good, as far as the kernel can. Returns what it could not do.
 
     It keeps the right to read `readable` and the system's shared libraries, except where a `hidden`
-    folder lies inside one of them. The process must have a single thread.
+    folder lies inside one of them. The process must have a single thread. If it is to turn into a
+    statically linked `program`, it may execute that, and needs no libraries.
     """
     steps: dict[str, Callable[[], None]] = {
         "dropping privileges": _drop_privileges,
-        "Landlock": lambda: _restrict_files([*readable, *_library_folders()], hidden),
-        "seccomp": lambda: install_filter(_allow_list()),
+        "Landlock": lambda: _restrict_files([*readable, *([] if program else _library_folders())], hidden, program),
+        "seccomp": lambda: install_filter(_allow_list(may_execute=bool(program))),
     }
     missing = []
     for name, step in steps.items():
@@ -69,7 +70,7 @@ def _drop_privileges() -> None:
 
 # Landlock. These three calls have the same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_READ_FILE, _READ_DIR = 1 << 2, 1 << 3
+_EXECUTE, _READ_FILE, _READ_DIR = 1, 1 << 2, 1 << 3
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}  # how many file rights each knows; later ones, 16
 
 
@@ -94,20 +95,20 @@ def _grants(path: str, hidden: set[str]) -> Iterator[tuple[str, int]]:
                 yield from _grants(entry.path, hidden)
 
 
-def _restrict_files(readable: Iterable[str], hidden: Iterable[str]) -> None:
+def _restrict_files(readable: Iterable[str], hidden: Iterable[str], program: str | None) -> None:
     version = _call("syscall", _CREATE_RULESET, 0, 0, 1)
     every_right = (1 << _RIGHTS_BY_VERSION.get(version, 16)) - 1
     ruleset = _call("syscall", _CREATE_RULESET, struct.pack("Q", every_right), 8, 0)
     really_hidden = {os.path.realpath(folder) for folder in hidden}
     try:
-        for root in {os.path.realpath(path) for path in readable}:
-            for path, rights in _grants(root, really_hidden):
-                try:
-                    handle = os.open(path, os.O_PATH)
-                except OSError:
-                    continue
-                _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
-                os.close(handle)
+        grants = [grant for root in set(map(os.path.realpath, readable)) for grant in _grants(root, really_hidden)]
+        for path, rights in grants + ([(program, _EXECUTE | _READ_FILE)] if program else []):
+            try:
+                handle = os.open(path, os.O_PATH)
+            except OSError:
+                continue
+            _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
+            os.close(handle)
         _call("syscall", _RESTRICT_SELF, ruleset, 0)
     finally:
         os.close(ruleset)
@@ -133,6 +134,10 @@ SYSCALLS: dict[str, tuple[int, int | None]] = {
     "open": (2, None), "openat": (257, 56), "fcntl": (72, 25), "ioctl": (16, 29),
     "kill": (62, 129), "tgkill": (234, 131),
 }  # fmt: skip
+TOOL_SYSCALLS: dict[str, tuple[int, int | None]] = {
+    "execve": (59, 221), "arch_prctl": (158, None), "set_tid_address": (218, 96), "prlimit64": (302, 261),
+    "poll": (7, None), "ppoll": (271, 73), "fstatfs": (138, 44),
+}  # fmt: skip
 
 Instruction = tuple[int, int, int, int]  # classic BPF: operation, skip if true, skip if false, value
 LOAD, IF_EQUAL, IF_ANY_BIT, RETURN = 0x20, 0x15, 0x45, 0x06
@@ -156,7 +161,7 @@ def _only_to_read(index: int) -> list[Instruction]:
     return [_argument(index), (IF_ANY_BIT, 0, 1, writing), _REFUSED, _ALLOWED]
 
 
-def _allow_list() -> list[Instruction]:
+def _allow_list(*, may_execute: bool = False) -> list[Instruction]:
     machine = os.uname().machine
     if machine not in _ARCHITECTURES or sys.maxsize < 2**32:
         raise OSError(errno.ENOSYS, "Trundle has filters for 64-bit x86 and Arm only")
@@ -166,11 +171,12 @@ def _allow_list() -> list[Instruction]:
         "openat": _only_to_read(2),
         "fcntl": _only_with(1, 1, 2, 3),  # F_GETFD, F_SETFD, F_GETFL; F_SETOWN would send signals
         "ioctl": _only_with(1, 0x5450, 0x5451),  # FIONCLEX, FIOCLEX
+        "prlimit64": _only_with(0, 0),  # its own
         "kill": _only_with(0, os.getpid()),
         "tgkill": _only_with(0, os.getpid()),
     }
     program = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, architecture), (RETURN, 0, 0, _KILL), (LOAD, 0, 0, 0)]
-    for name, numbers in SYSCALLS.items():
+    for name, numbers in (SYSCALLS | TOOL_SYSCALLS if may_execute else SYSCALLS).items():
         if (number := numbers[column]) is not None:
             verdict = conditions.get(name, [_ALLOWED])
             program += [(IF_EQUAL, 0, len(verdict), number), *verdict]

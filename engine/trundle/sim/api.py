@@ -10,9 +10,8 @@ from typing import Any
 from trundle.errors import InputError
 from trundle.files import check_writable, replacing
 from trundle.sim.batching.batch import run_batch
-from trundle.sim.body.load import load_body
 from trundle.sim.diagnosis.trial import with_wiring_checked
-from trundle.sim.job import Job, load_program, make_job, result_of, warnings_of, with_own_body
+from trundle.sim.job import Job, choose_body, load_program, make_job, result_of, warnings_of, with_own_body
 from trundle.sim.kernel.cache import announce_compiling
 from trundle.sim.report.folder import check_folder, write_folder
 from trundle.sim.report.picture import Picture
@@ -105,10 +104,10 @@ def _read(robot: PathLike | None, track: PathLike | None, options: dict[str, Any
 
 
 def _prepare(given: Settings) -> tuple[Job, Track]:
-    body = load_body(given.body)
-    program = load_program(given)
+    body, guess = choose_body(given)
+    program = load_program(given, body)
     track = load_track(given.track, given)
-    job = make_job(given, track, body, program)
+    job = make_job(given, track, body, program, guess)
     for warning in warnings_of(job):
         log.warning(warning)
     return job, track

@@ -9,6 +9,7 @@ from trundle import __version__, registry
 from trundle.errors import InputError
 from trundle.files import cache_folder, check_writable
 from trundle.sim import api
+from trundle.sim.body.load import load_body
 from trundle.sim.job import load_program
 from trundle.sim.report.verdict import SANDBOXES, outcome_text
 from trundle.sim.results import Outcome
@@ -62,7 +63,7 @@ def _cache() -> tuple[Status, str]:
 
 
 def _sandbox() -> tuple[Status, str]:
-    confinement = load_program(Settings()).confinement
+    confinement = load_program(Settings(), load_body(None)).confinement
     if confinement.level == "kernel":
         return "ok", f"robots are {SANDBOXES['kernel']} (Landlock and seccomp)"
     return "warning", f"robots get their own process but are NOT confined: {confinement.reason}"

@@ -9,10 +9,12 @@ from pathlib import Path
 from trundle import registry
 from trundle.errors import InputError
 from trundle.files import read_own_toml
+from trundle.hookspecs import RuntimeEntry
 from trundle.sandbox.packages import module_paths
-from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, presets
+from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, load_body, presets, read_body
 from trundle.sim.body.model import Body
-from trundle.sim.program import Program
+from trundle.sim.guesses import guess_text
+from trundle.sim.program import Guess, Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
 from trundle.sim.settings import OF_THE_BATCH, Settings, option_name
@@ -26,27 +28,49 @@ class Job:
     scene: Scene
     program: Program
     seed: int
+    guess: Guess | None = None
+    """If the robot came with no body, and its runtime looked for one."""
 
 
-def load_program(settings: Settings) -> Program:
+def load_program(settings: Settings, body: Body) -> Program:
+    runtime, robot = _runtime_of(settings)
+    return runtime.load(robot, settings, body)
+
+
+def choose_body(settings: Settings) -> tuple[Body, Guess | None]:
+    """The body that is named; or else that which the robot's runtime guesses, or the default."""
+    guess = None if settings.body else guess_body(settings)
+    if guess and guess.keys:
+        return read_body(guess.keys, "the guessed body"), guess
+    return load_body(settings.body), guess
+
+
+def guess_body(settings: Settings) -> Guess | None:
+    runtime, robot = _runtime_of(settings)
+    return runtime.guess(robot, settings) if runtime.guess else None
+
+
+def _runtime_of(settings: Settings) -> tuple[RuntimeEntry, str]:
+    entry = registry.installed().robots.get(settings.robot)
+    robot = entry.target if entry and entry.is_file else settings.robot
     for runtime in registry.installed().runtimes.values():
-        if runtime.accepts(settings.robot):
-            return runtime.load(settings.robot, settings)
+        if runtime.accepts(robot):
+            return runtime, robot
     raise InputError(f"{settings.robot}: no installed plugin runs this kind of robot. See `trundle plugins`.")
 
 
 def with_own_body(settings: Settings) -> Settings:
     """With no body given, NAME.toml beside the robot is its body, unless it is some other kind of file."""
-    for beside in () if settings.body else _beside(settings.robot):
+    for beside in () if settings.body else places_of_body(settings.robot):
         if os.path.isfile(beside) and describes_a_body(keys := read_own_toml(Path(beside))):
             is_preset = keys.keys() == {"preset"} and str(keys["preset"]) in presets()
             return settings.but(body=keys["preset"] if is_preset else beside)
     return settings
 
 
-def _beside(robot: str) -> list[str]:
+def places_of_body(robot: str) -> list[str]:
     if entry := registry.installed().robots.get(robot):
-        return [f"{path}.toml" for path in module_paths(entry.target)]
+        return places_of_body(entry.target) if entry.is_file else [f"{path}.toml" for path in module_paths(entry.target)]
     if os.path.isdir(robot):
         return [
             os.path.join(robot, f"{os.path.basename(os.path.abspath(robot))}.toml"),
@@ -56,13 +80,15 @@ def _beside(robot: str) -> list[str]:
     return [f"{stem}.toml"] if extension else []
 
 
-def make_job(settings: Settings, track: Track, body: Body, program: Program) -> Job:
+def make_job(settings: Settings, track: Track, body: Body, program: Program, guess: Guess | None = None) -> Job:
     seed = secrets.randbelow(1_000_000) if settings.seed is None else settings.seed
-    return Job(build_scene(track, body, settings), program, seed)
+    return Job(build_scene(track, body, settings), program, seed, guess)
 
 
 def warnings_of(job: Job) -> list[str]:
-    warnings = []
+    warnings = list(job.program.warnings)
+    if job.guess:
+        warnings.append(guess_text(job.guess, job.scene.settings.robot))
     if job.program.confinement.level == "process":
         warnings.append(f"The robot is NOT confined: {job.program.confinement.reason}. It can do all that you can.")
     if job.scene.model[0]["light_line"] and job.scene.settings.line == "auto":
@@ -79,7 +105,7 @@ def result_of(
 ) -> Result:
     used = job.scene.settings.model_dump(mode="json", exclude={*OF_THE_BATCH, "seed"})
     used["set"] = {name: job.program.parameters[name] for name in given.set}
-    used["body"] = given.body or DEFAULT_BODY
+    used["body"] = body_name(given, job.guess)
     body_sha256 = hashlib.sha256(job.scene.body.model_dump_json().encode()).hexdigest()
     inputs = {
         "robot": {
@@ -91,8 +117,21 @@ def result_of(
         "body": {"name": used["body"], "sha256": body_sha256},
     }
     return Result(
-        job.seed, sandbox, runs, used, inputs, _arguments(given, job.seed), job.scene.why_no_laps, given.require, folder
+        job.seed,
+        sandbox,
+        runs,
+        used,
+        inputs,
+        _arguments(given, job.seed),
+        job.scene.why_no_laps,
+        given.require,
+        folder,
+        tuple(warnings_of(job)),
     )
+
+
+def body_name(given: Settings, guess: Guess | None) -> str:
+    return given.body or ("guessed" if guess and guess.keys else DEFAULT_BODY)
 
 
 def _arguments(given: Settings, seed: int) -> list[str]:

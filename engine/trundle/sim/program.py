@@ -1,15 +1,19 @@
 """What a runtime provides: a robot's program, and a driver that runs it against a world."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from trundle.errors import InputError
 from trundle.sandbox.child import Confinement
 from trundle.sim.results import Outcome
 
 if TYPE_CHECKING:
     from trundle.sim.world import World
+
+_SWITCHES = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(("false", "off", "no", "0"), False)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,23 @@ class DriverDiedError(Exception):
     """False if the run may only have been crowded out, and should be tried alone."""
 
 
+class Remarks(NamedTuple):
+    """What a driver has noticed of a run."""
+
+    loop_hz: float | None = None
+    """For a program that sets its own pace."""
+    warnings: tuple[str, ...] = ()
+
+
+class Guess(NamedTuple):
+    """At a robot's body."""
+
+    keys: dict[str, Any] | None
+    """As in a body's file. None if there is no telling."""
+    doubts: tuple[str, ...] = ()
+    """Sentences on what is least sure, or on why there is no telling."""
+
+
 class Driver(Protocol):
     confinement: Confinement
     faults: dict[int, Fault]
@@ -39,7 +60,10 @@ class Driver(Protocol):
     def begin(self) -> None:
         """Run `setup`, and `loop` at time 0."""
 
-    def advance(self, steps: int) -> None: ...
+    def advance(self, steps: int, *, last: bool = False) -> None:
+        """`last` promises that there will be no more steps."""
+
+    def remarks(self, slot: int) -> Remarks: ...
 
     def internal_state(self) -> str:
         """The first run's."""
@@ -74,4 +98,33 @@ class Program(Protocol):
     def confinement(self) -> Confinement:
         """As it was when the robot was loaded."""
 
+    @property
+    def warnings(self) -> Sequence[str]:
+        """From loading it."""
+
+    @property
+    def lockstep(self) -> bool:
+        """Whether its runs are quickest all together, step by step. If not, a batch asks for all their steps at once."""
+
     def start(self, world: "World", output_limit: int) -> Driver: ...
+
+
+def read_parameter(key: str, given: object, default: float, robot: str) -> float:
+    """The value from `--set`, as the type that the parameter's default has."""
+    text = str(given).strip()
+    if isinstance(default, bool):
+        if text.lower() in _SWITCHES:
+            return _SWITCHES[text.lower()]
+        raise InputError(f"--set {key} must be true or false, not {text}.")
+    try:
+        value = float(text)
+    except ValueError:
+        cure = " Write a decimal point, not a comma." if "," in text else ""
+        raise InputError(f"--set {key} must be a number, not {text or 'empty'}.{cure}") from None
+    if not math.isfinite(value):
+        raise InputError(f"--set {key} must be a finite number, not {text}.")
+    if isinstance(default, float):
+        return value
+    if not value.is_integer():
+        raise InputError(f"--set {key} must be a whole number, not {text}: {robot} declares it as an int.")
+    return int(value)

@@ -70,6 +70,10 @@ class RunResult:
     cause: Cause | None = None
     finished: bool = False
     """It got to the finish, or parked there."""
+    loop_hz: float | None = None
+    """How often a sketch goes round its loop. A Python robot does at each step."""
+    warnings: tuple[str, ...] = ()
+    """What the program did that a board puts up with."""
     traceback: str | None = None
     output: str = field(default="", compare=False, repr=False)
     """What the robot printed. Like `path`, a large batch keeps it only for its first runs."""
@@ -92,6 +96,8 @@ class RunResult:
             "cause": self.cause._asdict() if self.cause else None,
             "finished": self.finished,
             "bad_start": self.bad_start,
+            "loop_hz": self.loop_hz,
+            "warnings": list(self.warnings),
             "traceback": self.traceback,
         }
 
@@ -126,12 +132,15 @@ class Summary:
     lap_times: LapTimes | None
     """Of the ok runs."""
     worst_run: int
+    loop_hz: float | None = None
+    """The median."""
 
     @classmethod
     def of(cls, runs: Sequence[RunResult]) -> "Summary":
         outcomes = Counter(run.outcome for run in runs)
         ok = outcomes[Outcome.OK]
         laps = clean_laps(runs)
+        rates = [run.loop_hz for run in runs if run.loop_hz is not None]
         low, high = wilson_interval(ok, len(runs))
         return cls(
             runs=len(runs),
@@ -143,6 +152,7 @@ class Summary:
             bad_starts=sum(run.bad_start for run in runs),
             lap_times=LapTimes(len(laps), min(laps), round(statistics.median(laps), 3), max(laps)) if laps else None,
             worst_run=min(runs, key=badness).run,
+            loop_hz=statistics.median_low(rates) if rates else None,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -156,6 +166,7 @@ class Summary:
             "bad_starts": self.bad_starts,
             "lap_times": self.lap_times._asdict() if self.lap_times else None,
             "worst_run": self.worst_run,
+            "loop_hz": self.loop_hz,
         }
 
 
@@ -189,6 +200,8 @@ class Result:
     """The share of ok runs that was asked for."""
     folder: Path | None = None
     """Where its files were written."""
+    warnings: tuple[str, ...] = ()
+    """Of the set-up. Each run has its own too."""
 
     @cached_property
     def summary(self) -> Summary:
@@ -203,6 +216,7 @@ class Result:
             "sandbox": self.sandbox,
             "inputs": self.inputs,
             "settings": self.settings,
+            "warnings": list(self.warnings),
             "why_no_laps": self.why_no_laps,
             "summary": self.summary.to_dict(),
         }

@@ -120,6 +120,7 @@ def _first_place(track: Track, record: Any, values: dict[str, Any]) -> Pose:
 def _describe_track(record: Any, track: Track, track_size: float) -> None:
     line = track.line
     scale = record["mm_per_pixel"] = track_size / max(track.floor.shape)
+    record["pixels_per_mm"] = 1 / scale
     record["mm_per_cell"] = line.cell * scale
     record["cell_origin"] = (line.cell - 1) / 2 * scale
     record["light_line"], record["has_kinds"] = track.light_line, line.kinds.any()

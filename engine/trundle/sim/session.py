@@ -50,14 +50,14 @@ class Session:
     def steps_left(self) -> int:
         return 0 if self.stopped else max(self.job.scene.steps - self.steps, 0)
 
-    def advance(self, steps: int) -> None:
-        """The first call also does time 0."""
+    def advance(self, steps: int, *, last: bool = False) -> None:
+        """The first call also does time 0. `last` promises that no other will follow."""
         try:
             if not self._begun:
                 self._begun = True
                 self.driver.begin()
             if not self.stopped:
-                self.driver.advance(steps)
+                self.driver.advance(steps, last=last)
                 self.steps += steps
         except DriverDiedError as death:
             self.death = death
@@ -93,6 +93,7 @@ class Session:
         blind_ms = int(state["longest_blind"]) / 1000
         judged_for = state["judged_for"] + (state["time"] - state["looked_at"]) * (not state["finished"])
         end = np.array([[state["x"], state["y"]]], np.float32)
+        remarks = self.driver.remarks(slot)
         return RunResult(
             run=self.runs[slot],
             outcome=outcome,
@@ -113,6 +114,8 @@ class Session:
             moved=bool(state["driven_at"]),
             cause=evidence.cause_of(scene, state),
             finished=bool(state["finished"]),
+            loop_hz=remarks.loop_hz,
+            warnings=remarks.warnings,
             traceback=(fault.traceback or None) if fault else None,
             output=self.driver.printed(slot) if output else "",
             path=np.concatenate([self.world.paths[slot, : state["path_points"]], end]),

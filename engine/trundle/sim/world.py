@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from trundle.robot import signals
 from trundle.sim.kernel import layout, step
+from trundle.sim.kernel.cache import compile_ahead
 from trundle.sim.scene import Scene
 
 TRACE_STEPS = 1000
@@ -30,6 +31,8 @@ class World:
         self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False, twists: Sequence[int] = (0,)
     ) -> None:
         self.body = scene.body
+        self.step_us = int(scene.model["dt"][0])
+        """Noise aside."""
         self.program_seeds = [_key(seed, run, "program") for run in runs]
         """For each slot, a seed for the program's own random numbers."""
         self.state = np.zeros(len(runs), layout.RUN)
@@ -49,7 +52,7 @@ class World:
         self._levels = news[self._clock_bytes :].view(np.int32).reshape(-1, 3)
         self._arrays = (
             scene.model, _writable(scene.floor), _writable(scene.spots), _writable(scene.nearest),
-            _writable(scene.kinds), scene.line,
+            _writable(scene.kinds), _writable(scene.line),
             self.state, self.laps_us, self.paths, self._trace, news[: self._clock_bytes].view(np.int64),
         )  # fmt: skip
         for pins in filter(None, self.body.wiring.encoders):
@@ -68,6 +71,13 @@ class World:
         if step.exchange(step.STAND, np.frombuffer(changes), *self._arrays, self._levels[:0]) == step.NONSENSE:
             raise ValueError("a change is out of range")
 
+    def link(self) -> "Link":
+        """For a compiled program that drives the step itself."""
+        return Link(self._arrays[:10])
+
+    def time_us(self, slot: int) -> int:
+        return int(self.state["time"][slot])
+
     def press(self, slot: int, pin: int, down: bool) -> None:
         """Press a button, or let it go."""
         self.state["level"][slot, pin] = self.body.buttons.get(pin, (signals.FLOATING, signals.AGAINST_THE_PULL))[down]
@@ -84,11 +94,43 @@ class World:
         return self._trace[np.arange(first, self._traced_to) % len(self._trace)]
 
 
+class Link:
+    """One run's step as a C function: `intptr_t step(void *argument)`, which always returns 0.
+
+    A call takes in the changes in the pins. If a step is still allowed, it then does one and sets `stepped`. Either way
+    it leaves the levels in the pins, and when the next step is `due`. A change that cannot be is ignored.
+    """
+
+    def __init__(self, arrays: Sequence[NDArray[Any]]) -> None:
+        compile_ahead()
+        from trundle.sim.kernel.link import step_linked  # compiled on import
+
+        self._arrays = arrays
+        self._record: Any = np.zeros(1, layout.LINK)
+        self._record[0] = 0, 0, 0, *((array.ctypes.data, *array.shape, 0, 0)[:4] for array in arrays)
+        self.function: int = step_linked.address
+        self.argument: int = self._record.ctypes.data
+
+    def aim(self, slot: int, pins: int) -> None:
+        """At a run, and the address of its program's `PINS`. This must come first, and allows no steps."""
+        if not 0 <= slot < self._record["runs"][0, 1]:
+            raise IndexError(slot)
+        self._record["slot"], self._record["pins"], self._record["steps_allowed"] = slot, pins, 0
+
+    @property
+    def steps_allowed(self) -> int:
+        return int(self._record["steps_allowed"][0])
+
+    def allow(self, steps: int) -> None:
+        """So many more."""
+        self._record["steps_allowed"] += steps
+
+
 def max_laps(scene: Scene) -> int:
     """Room for a lap every quarter of a second."""
     return 16 + int(4 * scene.settings.duration)
 
 
 def _writable(array: NDArray[Any]) -> NDArray[Any]:
-    """numba would compile everything again for an array that is read-only."""
-    return array if array.flags.writeable else array.copy()
+    """numba would compile everything again for an array that is read-only, and a link takes it to be contiguous."""
+    return array if array.flags.writeable and array.flags.c_contiguous else array.copy()

@@ -45,9 +45,7 @@ def watch_lifeline(lifeline: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def confine(readable: list[str], hidden: list[str]) -> list[str]:
-    """Apply every limit that the system has. Returns the reasons why the process is not confined."""
-    os.environ.pop("LD_LIBRARY_PATH", None)  # the interpreter may have needed it to start
+def _limit_resources(most_output: int) -> None:
     if sys.platform != "win32":
         import resource
 
@@ -55,10 +53,26 @@ def confine(readable: list[str], hidden: list[str]) -> list[str]:
             resource.RLIMIT_DATA: MEMORY_MIB << 20,
             resource.RLIMIT_AS: 3 * MEMORY_MIB << 20,  # libraries' code and shared mappings count here
             resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_FSIZE: 0,
+            resource.RLIMIT_FSIZE: most_output,
         }.items():
             with suppress(ValueError, OSError):  # already lower, or not enforced by this system
                 resource.setrlimit(limit, (value, value))
+
+
+def become(most_output: str, readable_count: str, *words: str) -> None:
+    """Turn into a confined tool. The words are the paths that it may read, and then its command."""
+    if sys.platform == "linux":
+        readable, command = words[: int(readable_count)], words[int(readable_count) :]
+        linux.die_with_parent()
+        _limit_resources(int(most_output))
+        print("; ".join(linux.confine(readable, [], program=command[0])), file=sys.stderr, flush=True)
+        os.execve(command[0], command, {})
+
+
+def confine(readable: list[str], hidden: list[str]) -> list[str]:
+    """Apply every limit that the system has. Returns the reasons why the process is not confined."""
+    os.environ.pop("LD_LIBRARY_PATH", None)  # the interpreter may have needed it to start
+    _limit_resources(most_output=0)
     if sys.platform == "linux":
         # The standard library's folder may hold site-packages, and then cannot be listed later.
         PathFinder.find_spec("list each folder on the path now")

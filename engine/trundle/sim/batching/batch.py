@@ -19,7 +19,7 @@ _CHUNK_PATH_POINTS = 4_000_000
 _STEPS_A_WORKER = 1_200_000
 """A worker takes about as long to start as this many steps take."""
 _WIRED_STEP = 6
-"""A step of a robot that works an H-bridge takes about as long as this many of one with servos."""
+"""A step of a Python robot that works an H-bridge takes about as long as this many of one with servos."""
 _KEPT_BYTES = 8_000_000
 """Of trajectories and prints. Later runs are drawn and then keep neither."""
 _WEAKEST_FIRST = ("none", "process", "wasm", "kernel")
@@ -73,7 +73,8 @@ def _worker_count(job: Job) -> int | None:
         return settings.workers
     if settings.sandbox == "off":  # a debugger needs this process's terminal
         return None
-    work = settings.runs * job.scene.steps * (1 if job.scene.body.motors.are_servos else _WIRED_STEP)
+    is_slow = job.program.lockstep and not job.scene.body.motors.are_servos
+    work = settings.runs * job.scene.steps * (_WIRED_STEP if is_slow else 1)
     worthwhile = min(cores.count(), settings.runs, work // _STEPS_A_WORKER, 60)
     return worthwhile if worthwhile > 1 else None
 

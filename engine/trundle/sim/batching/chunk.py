@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 
 from trundle.sim.job import Job
 from trundle.sim.results import Outcome, RunResult
+from trundle.sim.settings import MAX_STEPS
 
 HOPELESS_AFTER_S = 9.0
 """A batch is given up when time-outs have cost this long and no run has got to its end."""
 MAX_TIMEOUTS = 100
 """And in any case after this many."""
 _STEPS_A_REPORT = 100
+_FEW_RUNS = 16
+"""Between reports, where each run is done in one go."""
 
 
 @dataclass
@@ -27,14 +30,15 @@ class ChunkResult:
 def run_chunk(job: Job, runs: range, report: Callable[[float], None]) -> ChunkResult:
     """`report` is told now and then how many runs' worth is done.
 
-    The runs go in lockstep in one sandbox. If one of them takes that down, the others start again:
+    The runs share one sandbox. If one of them takes that down, the others start again:
     first one alone, which shows whether any can finish, and then in growing groups.
     """
     from trundle.sim.session import Session  # imports numba, which a pool's parent can do without
 
     done = ChunkResult()
     waiting = deque(runs)
-    size = largest = len(runs)
+    lockstep = job.program.lockstep
+    size = largest = len(runs) if lockstep else _FEW_RUNS
     any_finished, wasted_s = False, 0.0
     while waiting and not done.gave_up:
         group = [waiting.popleft() for _ in range(min(size, len(waiting)))]
@@ -42,7 +46,7 @@ def run_chunk(job: Job, runs: range, report: Callable[[float], None]) -> ChunkRe
         with Session(job, group) as session:
             done.sandboxes.add(session.driver.confinement.level)
             while session.steps_left:
-                session.advance(min(session.steps_left, _STEPS_A_REPORT))
+                session.advance(min(session.steps_left, _STEPS_A_REPORT if lockstep else MAX_STEPS), last=not lockstep)
                 report(len(done.runs) + len(group) * session.steps / job.scene.steps)
         death = session.death
         if death is None:

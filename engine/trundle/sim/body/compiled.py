@@ -73,6 +73,7 @@ def _describe_sensors(record: Any, body: Body, values: dict[str, Any]) -> None:
         sensor["digital"], sensor["most"] = row.kind == "digital", row.most
         sensor["spot"] = spots.index(row.spot_mm) if row.spot_mm else -1
         sensor["spread"] = row.read_noise * ("sensors" in values["noise"])
+    record["plain_sensors"] = all(row.kind == "digital" and not row.spot_mm for row in body.sensors)
 
     left = sensors["left"][: len(bar.pins)]
     record["bar_ahead"] = values["sensor_distance"] * size

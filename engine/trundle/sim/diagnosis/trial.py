@@ -7,18 +7,21 @@ answer is the same for a batch and for a replay of any of its runs.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trundle.errors import InputError
+from trundle.sim.body.load import read_body
 from trundle.sim.job import Job
 from trundle.sim.kernel import layout
+from trundle.sim.program import Program
 from trundle.sim.results import Cause, Outcome, RunResult
 from trundle.sim.rules import bar_radius
 from trundle.sim.scene import Scene, build_scene
 from trundle.sim.settings import Settings
-from trundle.sim.track.load import written_track
+from trundle.sim.track.load import Track, written_track
 
 _FLIP = "Swap that motor's leads, or change its `invert` in the body"
 _FAULTS = {
@@ -70,13 +73,44 @@ def wiring_fault(job: Job, cancelled: Callable[[], bool] = bool) -> Cause | None
     return Cause(kind, text)
 
 
+class Trial(NamedTuple):
+    finished: bool
+    seconds: float
+    offset_mm: float
+    """The mean, of the axle from the line."""
+
+
+def try_body(program: Program, keys: dict[str, Any]) -> Trial:
+    """One run on the gentle course, in the body that a file with these keys describes."""
+    from trundle.sim.session import Session  # imports numba
+
+    body = read_body(keys, "the body")
+    duration = min(max((event.until_s or 0 for event in body.events), default=0), _LATEST_CUE_S) + _LONGEST_S
+    given = Settings(noise=(), duration=duration, start_within=_LONGEST_S / 2)
+    scene = build_scene(_usual_course(), body, given)
+    with Session(Job(scene, program, 0), [0], output_limit=0) as session:
+        run = session.world.state[0]
+        while session.steps_left and run["outcome"] == layout.OK and not run["finished"]:
+            session.advance(min(session.steps_left, 500))
+        finished = bool(run["finished"]) and run["outcome"] == layout.OK
+        return Trial(finished, float(run["time"] - run["rested"][0]) / 1e6, run["offset_sum"] / max(run["judged_for"], 1))
+
+
+@cache
+def _usual_course() -> Track:
+    return _bends(400, 18, light=False)
+
+
+def _bends(radius: int, line_width: int, light: bool) -> Track:
+    straight, left, right = f"straight {radius / 2}", f"left {radius} 45", f"right {radius} 90"
+    return written_track([straight, "start", straight, left, "checkpoint", right, "finish", straight], line_width, light=light)
+
+
 def _gentle_course(scene: Scene) -> Scene:
     """A wide bend each way, with the line of the robot's own track."""
     model = scene.model[0]
     radius = round(4 * max(bar_radius(model), model["wheel_base"], scene.line_width))
-    straight, left, right = f"straight {radius / 2}", f"left {radius} 45", f"right {radius} 90"
-    path = [straight, "start", straight, left, "checkpoint", right, "finish", straight]
-    track = written_track(path, max(round(scene.line_width), 1), light=bool(model["light_line"]))
+    track = _bends(radius, max(round(scene.line_width), 1), bool(model["light_line"]))
     duration = min(model["last_cue"] / 1e6, _LATEST_CUE_S) + _LONGEST_S
     given = Settings(**scene.settings.model_dump(include=_OF_THE_ROBOT), noise=(), duration=duration)
     return build_scene(track, scene.body, given)

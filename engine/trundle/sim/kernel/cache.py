@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from trundle.compiling import kernel_folder
@@ -12,8 +13,15 @@ def step_folder() -> Path:
     return kernel_folder(Path(__file__).parent, Path(signals.__file__))
 
 
-def is_compiled() -> bool:
-    return any(step_folder().glob("*/*.nbc"))
+def is_compiled(kernel: str = "exchange") -> bool:
+    return any(step_folder().glob(f"*/*.{kernel}-*.nbc"))
+
+
+def compile_ahead() -> None:
+    """Do now what the first run of a compiled program would wait for."""
+    if not is_compiled("step_linked"):
+        logging.getLogger("trundle").info("Compiling the simulator for sketches. This too is done only once.")
+        import_module("trundle.sim.kernel.link")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trundle.robot.signals import MAX_LEVELS, MAX_PINS, MAX_SENSORS, SHIELD_PORTS
+from trundle.robot.signals import MAX_CHANGES, MAX_LEVELS, MAX_PINS, MAX_SENSORS, SHIELD_PORTS
 
 LIGHT_FROM = 129
 """The least brightness of the floor that is light."""
@@ -54,6 +54,7 @@ CUE = np.dtype([("time", "i8"), ("kind", "i8"), ("pin", "i8"), ("a", "f8"), ("b"
 MODEL = np.dtype([  # all that is constant
     # The track
     ("mm_per_pixel", "f8"),
+    ("pixels_per_mm", "f8"),
     ("mm_per_cell", "f8"),         # of the grids of nearest points and of kinds
     ("cell_origin", "f8"),         # where the middle of cell 0 is
     ("spots_per_mm", "f8"),        # of the grids of what a spot sees
@@ -78,6 +79,7 @@ MODEL = np.dtype([  # all that is constant
     ("encoder_signed", "u1", 2),
     ("counts_per_mm", "f8"),
     ("sensor_count", "i8"),
+    ("plain_sensors", "?"),        # all are digital, and read one pixel
     ("sensors", SENSOR, MAX_SENSORS),
     ("bar_count", "i8"),           # the first sensors make the bar that follows the line
     ("bar_ahead", "f8"),           # it lies across the body, this far ahead of the axle
@@ -123,6 +125,7 @@ RUN = np.dtype([  # all that changes
     ("step", "i8"),
     ("tick", "i8"),                # of the noise's clock, at the end of this step
     ("time", "i8"),
+    ("next_dt", "i8"),
     ("x", "f8"),
     ("y", "f8"),
     ("heading", "f8"),
@@ -145,6 +148,7 @@ RUN = np.dtype([  # all that changes
     ("pushing", "?"),              # whether the motors are told to go forward, on the whole
     ("first_sensor_pin", "i8"),    # -1: the sensors are on the body's pins
     ("over_line", "i8"),           # a bit for each sensor that is truly over the line
+    ("truly_dark", "i8"),          # a bit for each that is truly over dark
     ("read_dark", "i8"),           # a bit for each that the program is told is dark
     ("flipped", "i8"),
     ("true_readings", "i8"),       # how many more there will be before one is flipped
@@ -218,6 +222,23 @@ RUN = np.dtype([  # all that changes
     ("kind", "i1", MAX_PINS),      # what the program has made of each
     ("value", "f4", MAX_PINS),     # and what it puts out
     ("shield", "f4", SHIELD_PORTS),
+], align=True)  # fmt: skip
+
+PINS = np.dtype([  # what a compiled program shares with the world. It is the program's, so none of it is believed
+    ("due", "i8"),                 # when the next step ends
+    ("stepped", "i4"),             # whether the last call did a step
+    ("levels_changed", "i4"),      # in that call
+    ("change_count", "u4"),
+    ("changes", np.dtype([("kind", "i4"), ("a", "i4"), ("b", "f4")]), MAX_CHANGES),
+    ("level", "i4", MAX_LEVELS),
+], align=True)  # fmt: skip
+
+LINKED_ARRAYS = ("model", "floor", "spots", "nearest", "kinds", "line", "runs", "laps", "paths", "trace")
+LINK = np.dtype([  # where the step finds one run, when C calls it
+    ("slot", "i8"),
+    ("steps_allowed", "i8"),
+    ("pins", "i8"),                # an address
+    *((name, "i8", 4) for name in LINKED_ARRAYS),  # an address and a shape
 ], align=True)  # fmt: skip
 
 TRACE = np.dtype([  # a run's state after one step's `loop`

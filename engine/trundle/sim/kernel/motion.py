@@ -38,7 +38,7 @@ def move(model: Record, run: Record, dt: int) -> None:
         return
     seconds = dt * 1e-6
     arc = (left + right) / 2 * seconds
-    half = (right - left) / model.wheel_base * seconds / 2
+    half = (right - left) * (seconds / 2 / model.wheel_base)
     sinc, cos = _sinc_and_cos(half)
     sin = sinc * half
     mid_cos, mid_sin = run.cos * cos - run.sin * sin, run.sin * cos + run.cos * sin

@@ -1,5 +1,7 @@
 """Sensors put what they see on their pins."""
 
+import numpy as np
+
 from trundle.jit import Record, inline
 from trundle.robot.signals import FLOATING
 from trundle.sim.kernel import noise
@@ -31,6 +33,24 @@ def sense(model: Record, ground: Ground, run: Record) -> None:
         read_dark |= dark << index
         put(run, pin_of(model, run, index), level)
     run.over_line, run.read_dark = over_line, read_dark
+    run.truly_dark = over_line ^ ((1 << model.sensor_count) - 1) * model.light_line
+
+
+@inline
+def sees_the_same(model: Record, ground: Ground, run: Record) -> bool:
+    """Whether `sense` would change nothing. Digital sensors of one pixel seldom change, and this is twice as quick."""
+    if not model.plain_sensors or run.held or run.twist or run.flipped:
+        return False
+    per_mm, (rows, columns) = model.pixels_per_mm, ground.floor.shape
+    x, y, cos, sin = run.x * per_mm + 0.5, run.y * per_mm + 0.5, run.cos * per_mm, run.sin * per_mm
+    dark = 0
+    for index in range(model.sensor_count):
+        ahead, left = model.sensors[index].ahead, model.sensors[index].left
+        column, row = np.uint64(int(x + (ahead * cos - left * sin)) - 1), np.uint64(int(y + (ahead * sin + left * cos)) - 1)
+        if column >= np.uint64(columns - 1) or row >= np.uint64(rows - 1):
+            return False
+        dark |= (ground.floor[row + np.uint64(1), column + np.uint64(1)] < LIGHT_FROM) << index
+    return bool(dark == run.read_dark == run.truly_dark)
 
 
 @inline

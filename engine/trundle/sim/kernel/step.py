@@ -11,6 +11,7 @@ from trundle.robot.signals import (
     SENSORS_AT,
     SHIELD,
     SHIELD_PORTS,
+    SWITCHED,
     WHEELS,
     reads_high,
 )
@@ -36,13 +37,15 @@ def step(model: Record, ground: Ground, run: Record, laps: Array, path: Array, s
     else:
         run.step += 1
         run.tick = (run.step * model.dt + NOISE_TICK - 1) // NOISE_TICK
-        dt = model.dt + model.dt_unit * noise.whole_within(run, run.step, noise.INTERVAL, model.dt_spread)
+        dt = run.next_dt
         run.time += dt
         motion.move(model, run, dt)
+    run.next_dt = model.dt + model.dt_unit * noise.whole_within(run, run.step + 1, noise.INTERVAL, model.dt_spread)
     follow_cues(model, run)
     if starting or run.tick != old_tick:
         sensing.choose_flips(model, run)
-    sensing.sense(model, ground, run)
+    if starting or not sensing.sees_the_same(model, ground, run):
+        sensing.sense(model, ground, run)
     judge(model, ground, run, laps, dt, was_over)
     if run.time >= run.next_path_time and run.path_points < len(path):
         path[run.path_points, 0], path[run.path_points, 1] = run.x, run.y
@@ -73,10 +76,11 @@ def exchange(
     """
     model, ground = models[0], Ground(floor, spots, nearest, kinds, line)
     for at in range(0, len(changes), 4):
-        if not _apply(model, ground, runs, changes[at], changes[at + 1], changes[at + 2], changes[at + 3]):
+        owner, kind, a, b = changes[at], changes[at + 1], changes[at + 2], changes[at + 3]
+        if not (0 <= owner < len(runs) and apply_change(model, ground, runs[int(owner)], kind, a, b)):
             return NONSENSE
     if len(trace):
-        _record(model, ground, runs[0], trace[runs[0].step % len(trace)])
+        record(model, ground, runs[0], trace[runs[0].step % len(trace)])
     count = 0
     for slot in range(len(runs)):
         run = runs[slot]
@@ -94,15 +98,16 @@ def exchange(
 
 
 @inline
-def _apply(model: Record, ground: Ground, runs: Array, slot: float, kind: float, a: float, b: float) -> bool:
+def apply_change(model: Record, ground: Ground, run: Record, kind: float, a: float, b: float) -> bool:
     """Returns False for a change that no honest program sends. NaN fails every comparison here."""
-    if not (0 <= slot < len(runs) and abs(a) <= MAX_VALUE and abs(b) <= MAX_VALUE):
+    if not (abs(a) <= MAX_VALUE and abs(b) <= MAX_VALUE):
         return False
-    run = runs[int(slot)]
     if kind == WHEELS:
         run.direct, run.pulse[0], run.pulse[1] = True, a, b
     elif 0 <= kind < WHEELS and 0 <= a < model.pin_count:
         _set_pin(model, run, int(a), int(kind), b)
+    elif kind == SWITCHED and 0 <= a < model.pin_count:
+        run.kind[int(a)], run.value[int(a)] = PWM, b
     elif kind == SENSORS_AT and 0 <= a <= model.pin_count - model.bar_count:
         sensing.move_sensors(model, ground, run, int(a))
     elif kind == SHIELD and 0 <= a < SHIELD_PORTS:
@@ -127,7 +132,7 @@ def _set_pin(model: Record, run: Record, pin: int, kind: int, value: float) -> N
 
 
 @inline
-def _record(model: Record, ground: Ground, run: Record, row: Record) -> None:
+def record(model: Record, ground: Ground, run: Record, row: Record) -> None:
     row.time, row.x, row.y, row.heading, row.read_dark = run.time, run.x, run.y, run.heading, run.read_dark
     for wheel in range(2):
         row.command[wheel], row.speed[wheel] = motors.command(model, run, wheel)[0], run.speed[wheel]

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 from trundle.hookspecs import RuntimeEntry, hookimpl
 
 if TYPE_CHECKING:
+    from trundle.sim.body.model import Body
     from trundle.sim.program import Program
     from trundle.sim.settings import Settings
 
 
-def _load(robot: str, settings: "Settings") -> "Program":
+def _load(robot: str, settings: "Settings", body: "Body") -> "Program":
     from trundle.sim.python_runtime.program import load_program
 
     return load_program(robot, settings)
@@ -17,4 +18,4 @@ def _load(robot: str, settings: "Settings") -> "Program":
 
 @hookimpl(trylast=True)
 def trundle_runtimes() -> list[RuntimeEntry]:
-    return [RuntimeEntry("python", accepts=lambda robot: True, load=_load)]
+    return [RuntimeEntry("python", accepts=lambda robot: True, load=_load, suffixes=(".py", ".whl", ".zip"))]

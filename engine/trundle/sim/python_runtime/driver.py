@@ -9,7 +9,7 @@ from trundle.robot.wiring import Wiring
 from trundle.sandbox import wire
 from trundle.sandbox.child import Child, ChildDiedError
 from trundle.sim.body.model import Body
-from trundle.sim.program import DriverDiedError, Fault
+from trundle.sim.program import DriverDiedError, Fault, Remarks
 from trundle.sim.results import Outcome
 from trundle.text import one_line, printable
 
@@ -66,7 +66,7 @@ class PythonDriver:
                 self._world.settle(changes)
                 self._read_notes()
 
-    def advance(self, steps: int) -> None:
+    def advance(self, steps: int, *, last: bool = False) -> None:
         exchange, ask, notes = self._world.exchange, self._child.ask, self._child.notes
         limit_s = self._timeout_s
         allowance_s = limit_s / _CALLS_PER_TIMEOUT * self._runs
@@ -79,6 +79,9 @@ class PythonDriver:
                     if len(self.faults) == self._runs:
                         break
             self._world.settle(changes)
+
+    def remarks(self, slot: int) -> Remarks:
+        return Remarks()
 
     def internal_state(self) -> str:
         with self._blaming(self._timeout_s):

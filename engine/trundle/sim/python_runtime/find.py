@@ -29,7 +29,7 @@ def find_bundle(robot: str) -> Bundle:
     if suffix in (".whl", ".zip"):
         return gather.from_archive(path, choice)
     if os.path.exists(robot):
-        raise RobotLoadError(f"{robot}: this is no robot. Give a .py file, a folder, a wheel or an installed name.")
+        raise RobotLoadError(f"{robot}: this is no robot. Give a .py or .ino file, a folder, a wheel or an installed name.")
     if robot in registry.installed().tracks:
         raise RobotLoadError(f"{robot} is a track. The robot comes first, then the track.")
     raise RobotLoadError(f"{robot}: no such robot or file. {suggest(robot, installed, 'installed robots')}")
@@ -37,6 +37,8 @@ def find_bundle(robot: str) -> Bundle:
 
 def summary(entry: RobotEntry) -> str:
     """A line about an installed robot, read from its source."""
+    if entry.description or entry.is_file:
+        return one_line(entry.description)
     try:
         bundle = _installed(entry)
     except InputError as error:

@@ -1,6 +1,5 @@
 """A Python robot as a program: loaded once in a sandbox to learn that it loads, and its parameters."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from trundle.errors import InputError, RobotLoadError
 from trundle.sandbox.bundle import Bundle
 from trundle.sandbox.child import Child, ChildDiedError, Confinement, Mode
-from trundle.sim.program import Driver
+from trundle.sim.program import Driver, read_parameter
 from trundle.sim.python_runtime import driver
 from trundle.sim.python_runtime.find import find_bundle
 from trundle.sim.settings import Settings
@@ -17,18 +16,6 @@ from trundle.text import one_line, suggest
 
 if TYPE_CHECKING:
     from trundle.sim.world import World
-
-_SWITCHES = {
-    "true": True,
-    "on": True,
-    "yes": True,
-    "1": True,
-    "false": False,
-    "off": False,
-    "no": False,
-    "0": False,
-}
-
 
 @dataclass(frozen=True)
 class PythonProgram:
@@ -39,6 +26,8 @@ class PythonProgram:
     confinement: Confinement
     sandbox: Mode
     timeout_s: float
+    warnings = ()
+    lockstep = True
 
     @property
     def sha256(self) -> str:
@@ -86,24 +75,7 @@ def _read_description(child: Child, robot: str) -> tuple[str, dict[str, float]]:
 
 
 def _parameter(key: str, given: object, defaults: Mapping[str, float], robot: str) -> float:
-    """The value as the type that the parameter's default has."""
     if key not in defaults:
         cure = suggest(key, defaults, "parameters") if defaults else f"Declare it in the class: `{key}: float = 1`."
         raise InputError(f"--set {key}: {robot} has no such parameter. {cure}")
-    default, text = defaults[key], str(given).strip()
-    if isinstance(default, bool):
-        if text.lower() in _SWITCHES:
-            return _SWITCHES[text.lower()]
-        raise InputError(f"--set {key} must be true or false, not {text}.")
-    try:
-        value = float(text)
-    except ValueError:
-        cure = " Write a decimal point, not a comma." if "," in text else ""
-        raise InputError(f"--set {key} must be a number, not {text or 'empty'}.{cure}") from None
-    if not math.isfinite(value):
-        raise InputError(f"--set {key} must be a finite number, not {text}.")
-    if isinstance(default, float):
-        return value
-    if not value.is_integer():
-        raise InputError(f"--set {key} must be a whole number, not {text}: {robot} declares it as an int.")
-    return int(value)
+    return read_parameter(key, given, defaults[key], robot)

@@ -1,12 +1,9 @@
 """A result in words, for the terminal, the report and the window alike."""
 
-import shlex
-import subprocess
-import sys
 from collections import Counter
 
 from trundle.sim.results import Outcome, Result, RunResult, Summary, badness
-from trundle.text import count, one_line, sentence
+from trundle.text import command_line, count, one_line, sentence
 
 Fact = tuple[str, str]
 
@@ -65,12 +62,23 @@ def batch_facts(result: Result) -> list[Fact]:
     return [
         *(("Hint", text) for text in hints(result)),
         ("Laps", laps_text(result)),
+        *_pace(summary.loop_hz),
         ("Failures", failures_text(result)),
         *(("" if index else "Likely cause", text) for index, text in enumerate(causes(result))),
+        *(("" if index else "Warning", text) for index, text in enumerate(run_warnings(result))),
         ("Worst run", f"{worst.run}, {widest if worst.outcome == Outcome.OK else outcome_text(worst)}"),
         ("Replay it", replay_command(result, worst.run)),
         *_circumstances(result),
     ]
+
+
+def _pace(loop_hz: float | None) -> list[Fact]:
+    return [] if loop_hz is None else [("Loop rate", f"{loop_hz:,g} times a second")]
+
+
+def run_warnings(result: Result) -> list[str]:
+    counts = Counter(warning for run in result.runs for warning in run.warnings)
+    return [f"{count(number, 'run')}: {warning}" for warning, number in counts.most_common(6)]
 
 
 def hints(result: Result) -> list[str]:
@@ -104,6 +112,8 @@ def run_facts(result: Result) -> list[Fact]:
     return [
         *([("Likely cause", run.cause.text)] if run.cause else [("Hint", text) for text in hints(result)]),
         ("Laps", laps_text(result) if run.laps_s is None else laps),
+        *_pace(run.loop_hz),
+        *(("" if index else "Warning", text) for index, text in enumerate(run.warnings)),
         ("Distance", f"{run.distance_mm:,.0f} mm in {run.simulated_s:.1f} s"),
         ("From the line", f"{run.mean_offset_mm:.1f} mm on average, {run.max_offset_mm:.1f} mm at most"),
         ("Longest blind", f"{run.longest_blind_ms:,g} ms"),
@@ -113,8 +123,7 @@ def run_facts(result: Result) -> list[Fact]:
 
 
 def replay_command(result: Result, run: int) -> str:
-    words = ["trundle", "run", *result.replay_arguments, "--run", str(run)]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(["trundle", "run", *result.replay_arguments, "--run", str(run)])
 
 
 def _circumstances(result: Result) -> list[Fact]:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trundle.sandbox.child import Confinement
-from trundle.sim.program import Fault
+from trundle.sim.program import Fault, Remarks
 
 if TYPE_CHECKING:
     from trundle.sim.world import World
@@ -14,6 +14,7 @@ class Dummy:
     """Both a `Program` and its `Driver`."""
 
     name, sha256 = "No robot", ""
+    warnings, lockstep = (), True
     confinement = Confinement("none")
 
     def __init__(self, world: "World | None" = None) -> None:
@@ -25,10 +26,13 @@ class Dummy:
     def start(self, world: "World", output_limit: int) -> "Dummy":
         return Dummy(world)
 
-    def advance(self, steps: int) -> None:
+    def advance(self, steps: int, *, last: bool = False) -> None:
         assert self._world
         for _ in range(steps):
             self._world.exchange(b"", advance=True)
+
+    def remarks(self, slot: int) -> Remarks:
+        return Remarks()
 
     def internal_state(self) -> str:
         return ""

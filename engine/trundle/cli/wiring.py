@@ -1,0 +1,43 @@
+"""`trundle wiring`."""
+
+from pathlib import Path
+
+import click
+
+from trundle import registry
+from trundle.cli.options import json_option, set_option
+from trundle.cli.terminal import print_json, say
+from trundle.errors import InputError
+from trundle.files import replacing
+
+
+@click.command(short_help="Guess a sketch's wiring, as a body file to correct.")
+@click.argument("robot")
+@click.option("--save", is_flag=True, help="Write it beside the robot, where it is found by itself.")
+@click.option("--out", type=Path, metavar="FILE.toml", help="Write it there.")
+@set_option
+@json_option
+def wiring(robot: str, save: bool, out: Path | None, as_json: bool, **options: object) -> int:
+    """Guess how the sketch ROBOT is wired, from its names and from how it uses its pins, and print a body file."""
+    from trundle.sim.guesses import guess_file
+    from trundle.sim.job import guess_body, places_of_body
+    from trundle.sim.settings import read_settings
+
+    guess = guess_body(read_settings({"robot": robot, **options}))
+    if guess is None:
+        raise InputError(f"{robot}: only a sketch's wiring can be guessed. `trundle bodies` has files to start from.")
+    if save and not out:
+        if robot in registry.installed().robots:
+            raise InputError(f"{robot} is installed, so nothing can be saved beside it. Use --out.")
+        if (out := Path(places_of_body(robot)[0])).exists():
+            raise InputError(f"{out} is there already. To replace it, name it with --out.")
+    if out and guess.keys:
+        with replacing(out) as file:
+            file.write(guess_file(guess))
+    if as_json:
+        print_json(body=guess.keys, doubts=guess.doubts)
+    elif guess.keys:
+        say(f"Saved {out}" if out else guess_file(guess).rstrip())
+    else:
+        say(f"The wiring cannot be guessed. {' '.join(guess.doubts)}")
+    return 0 if guess.keys else 1

@@ -1,0 +1,64 @@
+"""For a plugin that runs another kind of robot. Part of the public API; docs/plugins.md explains it."""
+
+from typing import TYPE_CHECKING
+
+from trundle.files import cache_folder, decode, read_bytes, replacing
+from trundle.robot import signals
+from trundle.robot.wiring import Wiring
+from trundle.sandbox.child import Confinement
+from trundle.sandbox.tool import ToolRun, run_tool
+from trundle.sim.body.boards import BOARDS
+from trundle.sim.body.model import Body
+from trundle.sim.diagnosis.trial import Trial, try_body
+from trundle.sim.kernel.cache import compile_ahead
+from trundle.sim.kernel.layout import MAX_EVENTS, PINS
+from trundle.sim.program import Driver, DriverDiedError, Fault, Guess, Program, Remarks, read_parameter
+from trundle.sim.results import Outcome
+from trundle.sim.settings import Settings
+from trundle.text import one_line, printable, suggest
+
+
+if TYPE_CHECKING:  # importing them loads numba
+    from trundle.sim.world import Link, World
+
+__all__ = [
+    "BOARDS",
+    "MAX_EVENTS",
+    "PINS",
+    "Body",
+    "Confinement",
+    "Driver",
+    "DriverDiedError",
+    "Fault",
+    "Guess",
+    "Link",
+    "Outcome",
+    "Program",
+    "Remarks",
+    "Settings",
+    "ToolRun",
+    "Trial",
+    "Wiring",
+    "World",
+    "cache_folder",
+    "compile_ahead",
+    "decode",
+    "one_line",
+    "printable",
+    "read_bytes",
+    "read_parameter",
+    "replacing",
+    "run_tool",
+    "signals",
+    "suggest",
+    "try_body",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        if name not in ("Link", "World"):
+            raise AttributeError(f"module 'trundle.runtime' has no attribute {name!r}")
+        from trundle.sim import world
+
+        return getattr(world, name)

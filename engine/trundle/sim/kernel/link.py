@@ -1,0 +1,79 @@
+"""The world step as a C function, for a program that is compiled and calls it whenever a step is due."""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils
+from numba.core.extending import intrinsic
+
+from trundle.jit import Array, c_function_in
+from trundle.robot.signals import MAX_CHANGES
+from trundle.sim.kernel.cache import step_folder
+from trundle.sim.kernel.ground import Ground
+from trundle.sim.kernel.layout import LINK, MODEL, PINS, RUN, TRACE
+from trundle.sim.kernel.step import apply_change, record, step
+
+
+def _record_at(typing_context: Any, address: Any, dtype: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(address, dtype), generate
+
+
+def _array_at(typing_context: Any, address: Any, shape: Any, dtype: Any) -> Any:
+    """`numba.carray` would do, but it needs numba's run-time library."""
+    kind = numba.types.Array(dtype.dtype, shape.count, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array, sides = context.make_array(kind)(context, builder), cgutils.unpack_tuple(builder, values[1])
+        strides = [context.get_constant(numba.intp, context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+        for side in sides[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], side))
+        data = builder.inttoptr(values[0], array.data.type)
+        context.populate_array(array, data=data, shape=sides, strides=strides, itemsize=strides[-1], meminfo=None)
+        return array._getvalue()
+
+    return kind(address, shape, dtype), generate
+
+
+_record: Any = intrinsic(_record_at)
+_array: Any = intrinsic(_array_at)
+
+
+@c_function_in(step_folder())
+def step_linked(address: int) -> int:
+    """Take the changes from the pins and, if the link allows another step, do it. `world.Link` has the contract."""
+    link = _record(address, LINK)
+    slot = np.uint64(link.slot)
+    floor, spots, nearest, line = link.floor, link.spots, link.nearest, link.line
+    ground = Ground(
+        _array(floor[0], (floor[1], floor[2]), numba.uint8),
+        _array(spots[0], (spots[1], spots[2], spots[3]), numba.uint8),
+        _array(nearest[0], (nearest[1], nearest[2]), numba.int32),
+        _array(link.kinds[0], (nearest[1], nearest[2]), numba.uint8),
+        _array(line[0], (line[1], 4), numba.float64),
+    )
+    model, run = _record(link.model[0], MODEL), _array(link.runs[0], (link.runs[1],), RUN)[slot]
+    pins = _record(link.pins, PINS)
+    for index in range(min(pins.change_count, MAX_CHANGES)):
+        change = pins.changes[index]
+        apply_change(model, ground, run, change.kind, change.a, change.b)
+    pins.change_count = 0
+    if link.trace[1] and slot == 0:
+        trace: Array = _array(link.trace[0], (link.trace[1],), TRACE)
+        record(model, ground, run, trace[run.step % len(trace)])
+    pins.stepped = link.steps_allowed > 0
+    if link.steps_allowed > 0:
+        link.steps_allowed -= 1
+        laps = _array(link.laps[0], (link.laps[1], link.laps[2]), numba.float64)
+        paths = _array(link.paths[0], (link.paths[1], link.paths[2], 2), numba.float32)
+        step(model, ground, run, laps[slot], paths[slot], False)
+    pins.due = run.time + run.next_dt
+    pins.levels_changed = run.levels_changed
+    if run.levels_changed:
+        run.levels_changed = False
+        for pin in range(model.level_count):
+            pins.level[pin] = run.level[pin]
+    return 0

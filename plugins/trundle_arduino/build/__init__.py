@@ -1,0 +1,1 @@
+"""From a sketch's files to WebAssembly."""

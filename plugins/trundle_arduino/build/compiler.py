@@ -1,0 +1,183 @@
+"""The steps of a build: preprocess, add prototypes, compile to LLVM's text, instrument that, compile it and link."""
+
+import os
+import posixpath
+import re
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from trundle import InputError, RobotLoadError
+from trundle.runtime import ToolRun, one_line
+from trundle_arduino.build import diagnostics, permissive, toolchain, unsupported, warnings
+from trundle_arduino.build.diagnostics import Diagnostic
+from trundle_arduino.build.instrument import AssemblyError, Site, instrument
+from trundle_arduino.build.prototypes import function_of, prototypes
+from trundle_arduino.build.toolchain import LANGUAGE, WASM
+from trundle_arduino.build.unit import Unit
+from trundle_arduino.sources import Sketch
+from trundle_arduino.tokens import declarations
+
+MEMORY_BYTES, STACK_BYTES = 512 * 1024, 64 * 1024
+SITES_A_UNIT = 100_000
+_MOST_PREPROCESSED = 4_000_000
+_MENDING_ROUNDS = 8
+_JOINED = "trundle-sketch.cpp"
+_FRONT_END = [
+    *LANGUAGE, *diagnostics.FLAGS, *warnings.FLAGS, "-Xclang", "-fno-diagnostics-use-presumed-location",
+    "-x", "c++-cpp-output",
+]  # fmt: skip
+_TO_TEXT = (
+    "-O2 -g -gno-key-instructions -fdebug-compilation-dir=. -fno-discard-value-names -Xclang -disable-llvm-passes "
+    "-Xclang -disable-lifetime-markers -Xclang -no-enable-noundef-analysis -fno-strict-return -fno-strict-enums "
+    "-ftrivial-auto-var-init=zero -fwrapv-pointer -fsanitize=array-bounds -fsanitize-recover=array-bounds "
+    "-fsanitize-minimal-runtime -S -emit-llvm"
+).split()
+
+
+class Build(NamedTuple):
+    wasm: bytes
+    sites: dict[int, Site]
+    warnings: list[str]
+    unconfined: str
+    """Why the compiler was not confined, if it was not."""
+
+
+def compile_sketch(sketch: Sketch, *, mega: bool, must_confine: bool) -> Build:
+    with tempfile.TemporaryDirectory(prefix="trundle-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch).resolve()
+        if must_confine and (reason := toolchain.run("clang", ["--version"], folder).unconfined):
+            raise InputError(f"--sandbox require: the compiler cannot be confined here: {reason}.")
+        return _Compiler(sketch, mega, folder).build()
+
+
+@dataclass
+class _Compiler:
+    sketch: Sketch
+    mega: bool
+    folder: Path
+    sites: dict[int, Site] = field(default_factory=dict)
+    defined: set[str] = field(default_factory=set)
+
+    def build(self) -> Build:
+        toolchain.write_files(self.folder, self._files())
+        sources = [_JOINED, *(f"{name}.cpp" if name.lower().endswith(".c") else name for name in self.sketch.others)]
+        with ThreadPoolExecutor(max(os.cpu_count() or 1, 2)) as pool:
+            told = [warning for found in pool.map(self._compile, range(len(sources)), sources) for warning in found]
+        if "trundle_main" not in self.defined and (missing := sorted({"setup", "loop"} - self.defined, reverse=True)):
+            cure = " If it is a tab of a sketch, give the sketch's folder." * bool(self.sketch.left_out)
+            raise RobotLoadError(f"{self._name}: it has no {' and no '.join(f'{name}()' for name in missing)}.{cure}")
+        unsupported.check_vectors(self.sketch, sorted(self.defined))
+        linked = self._link([f"{index}.o" for index in range(len(sources))])
+        told += warnings.idioms_of_16_bits(self.sketch)
+        return Build(linked.output, self.sites, list(dict.fromkeys(told)), linked.unconfined)
+
+    @property
+    def _name(self) -> str:
+        return self.sketch.shown(self.sketch.name)
+
+    def _files(self) -> dict[str, str]:
+        sketch = self.sketch
+        files = {name: text + "\n" for name, text in sketch.texts.items()}
+        tabs = ('#line 1 "{}"\n{}\n\n'.format(re.sub(r'(["\\])', r"\\\1", tab), sketch.texts[tab]) for tab in sketch.tabs)
+        files[_JOINED] = "#include <Arduino.h>\n" + "".join(tabs)
+        for name in sketch.others:
+            if name.lower().endswith(".c"):
+                files[f"{name}.cpp"] = f'#include <Arduino.h>\nextern "C" {{\n#include "{posixpath.basename(name)}"\n}}\n'
+        # Where it was written, the letter case of a header's name may not have mattered.
+        ours = (path.relative_to(root).as_posix() for root in toolchain.include_folders()[:3] for path in root.rglob("*.h"))
+        known = {name.lower(): name for name in (*ours, *sketch.texts)}
+        for name in sketch.includes:
+            if (real := known.get(name.replace("\\", "/").lower(), name)) != name:
+                files[f"other-case/{name}"] = f"#include <{real}>\n"
+        return files
+
+    def _compile(self, index: int, source: str) -> list[str]:
+        """Returns its warnings."""
+        unit = self._preprocess(source)
+        if source == _JOINED:
+            unit = unit.edited(prototypes(unit, self.sketch.tabs))
+        unit, text, found = self._to_text(unit, f"{index}.ii")
+        functions = filter(None, map(function_of, declarations(unit.own_tokens)))
+        self.defined |= {function.name for function in functions if function.has_body}
+        try:
+            text, sites = instrument(text, self.sketch.texts, index * SITES_A_UNIT)
+        except AssemblyError as error:
+            place = diagnostics.at(self.sketch, error.args[0]) if error.args[0] else self._name
+            raise unsupported.unsupported(place, "assembly language") from None
+        self.sites |= dict(enumerate(sites, index * SITES_A_UNIT))
+        (self.folder / f"{index}.ll").write_bytes(text.encode("latin-1"))
+        with ThreadPoolExecutor(1) as helper:
+            on_avr = helper.submit(self._clang, "--target=avr", *_FRONT_END, "-fsyntax-only", f"{index}.ii")
+            done = self._clang(WASM, "-fintegrated-cc1", "-O2", "-w", "-c", f"{index}.ll")
+        if done.code:
+            self._fail(done, [])
+        (self.folder / f"{index}.o").write_bytes(done.output)
+        narrow = diagnostics.read(on_avr.result().errors, unit)
+        return [*warnings.mistakes(self.sketch, found), *warnings.reliance_on_16_bits(self.sketch, found, narrow)]
+
+    def _preprocess(self, source: str) -> Unit:
+        own = "-I.", "-Isrc", "-idirafter", "other-case", "-include", "trundle/hooks.h"
+        flags = WASM, *LANGUAGE, *toolchain.preprocessor_flags(mega=self.mega), *own, *diagnostics.FLAGS, "-w"
+        done = self._clang(*flags, "-E", "-x", "c++", f"./{source}")
+        unit = Unit(done.output[:_MOST_PREPROCESSED].decode("latin-1").replace("\r\n", "\n"))
+        if done.code:
+            self._fail(done, diagnostics.read(done.errors))
+        if len(done.output) > _MOST_PREPROCESSED:
+            raise RobotLoadError(f"{self._name}: its macros make it longer than the limit of {_MOST_PREPROCESSED // 10**6} MB.")
+        return unit
+
+    def _to_text(self, unit: Unit, name: str) -> tuple[Unit, str, list[Diagnostic]]:
+        lenient: list[str] = []
+        stubborn: tuple[ToolRun, list[Diagnostic]] | None = None
+        for _ in range(_MENDING_ROUNDS):
+            (self.folder / name).write_bytes(unit.text.encode("latin-1"))
+            done = self._clang(WASM, *_FRONT_END, *_TO_TEXT, *lenient, name)
+            found = diagnostics.read(done.errors, unit)
+            if not done.code:
+                return unit, done.output.decode("latin-1").replace("\r\n", "\n"), found
+            errors = [one for one in found if one.level == "error"]
+            stubborn = stubborn or (done, errors)
+            edits = [edit for one in errors for edit in permissive.mends(unit, one)]
+            jumps = not lenient and any(one.text.startswith(permissive.JUMPS_PAST_A_VARIABLE) for one in errors)
+            if not edits and not jumps:
+                break
+            lenient += ["-fms-compatibility"] * jumps
+            unit = unit.edited(edits)
+        assert stubborn
+        # What was mended is no error, and what a failed mend made of an error is no help.
+        left = {diagnostics.where(self.sketch, one) for one in errors}
+        self._fail(done, [one for one in stubborn[1] if diagnostics.where(self.sketch, one) in left] or errors)
+
+    def _link(self, objects: list[str]) -> ToolRun:
+        libraries = toolchain.libraries()
+        memory = "--stack-first", "-z", f"stack-size={STACK_BYTES}", f"--initial-memory={MEMORY_BYTES}", "--no-growable-memory"
+        exports = "--no-entry", "--export=trundle_shared", "--export=__stack_pointer"
+        done = toolchain.run("wasm-ld", ["--threads=1", *memory, *exports, *objects, *libraries], self.folder, libraries)
+        if not done.code:
+            return done
+        if "initial memory too small" in done.errors:
+            raise RobotLoadError(f"{self._name}: its variables do not fit in {MEMORY_BYTES // 1024} KB. An Uno has 2 KB.")
+        if undefined := re.search("undefined symbol: (.*)", done.errors):
+            raise RobotLoadError(f"{self._name}: {one_line(undefined[1])} is declared and used, but never defined.")
+        if twice := re.search("duplicate symbol: (.*)", done.errors):
+            raise RobotLoadError(f"{self._name}: {one_line(twice[1])} is defined in two of its files.")
+        self._fail(done, [])
+
+    def _clang(self, *arguments: str) -> ToolRun:
+        try:
+            return toolchain.run("clang", arguments, self.folder)
+        except RobotLoadError as error:
+            raise RobotLoadError(f"{self._name}: {error}") from None
+
+    def _fail(self, done: ToolRun, found: list[Diagnostic]) -> NoReturn:
+        if not (errors := [one for one in found if one.level == "error"]):
+            why = "it ran out of memory" if re.search("out of memory|bad_alloc", done.errors) else one_line(done.errors)
+            raise RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
+        unsupported.check_errors(self.sketch, errors, mega=self.mega)
+        story = diagnostics.story(self.sketch, errors)
+        if self.sketch.left_out and "undeclared identifier" in errors[0].text:
+            story += "\nIf the other .ino files beside it are its tabs, give their folder."
+        raise RobotLoadError(story)

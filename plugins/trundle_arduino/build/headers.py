@@ -1,0 +1,90 @@
+"""The headers that are too regular to write by hand."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from trundle_arduino.shared import declaration
+
+# The ports come first, three registers each, as on the chip. The other addresses are Trundle's own.
+_PORTS = "ABCDEFGHIJKL"
+_OTHERS = (
+    "ADCL ADCH ADCSRA ADCSRB ADMUX SREG DIDR0 DIDR1 DIDR2 ACSR ASSR GTCCR MCUCR MCUSR PRR WDTCSR TWBR TWSR EIFR PCIFR "
+    "EICRA EIMSK PCICR PCMSK0 PCMSK1 PCMSK2"
+)
+_TIMERS_AT, _TIMER_BYTES = 64, 16
+_TIMER = {"TCCR{}A": 0, "TCCR{}B": 1, "TCCR{}C": 2, "TIMSK{}": 3, "TIFR{}": 4}
+_COUNTS = {"TCNT{}": 6, "OCR{}A": 8, "OCR{}B": 10, "OCR{}C": 12, "ICR{}": 14}
+_TIMER_BITS = (  # of a register each, from bit 0 up
+    "WGM{0}0 WGM{0}1 COM{0}C0 COM{0}C1 COM{0}B0 COM{0}B1 COM{0}A0 COM{0}A1",
+    "CS{0}0 CS{0}1 CS{0}2 WGM{0}2 WGM{0}3",
+    "TOIE{0} OCIE{0}A OCIE{0}B",
+    "TOV{0} OCF{0}A OCF{0}B",
+)
+_BITS = (
+    "ADPS0 ADPS1 ADPS2 ADIE ADIF ADATE ADSC ADEN",
+    "MUX0 MUX1 MUX2 MUX3 MUX4 ADLAR REFS0 REFS1",
+    "ADTS0 ADTS1 ADTS2 MUX5",
+    "ADC0D ADC1D ADC2D ADC3D ADC4D ADC5D",
+    "ISC00 ISC01 ISC10 ISC11",
+    "INT0 INT1",
+    "INTF0 INTF1",
+    "PCIE0 PCIE1 PCIE2",
+    "PCIF0 PCIF1 PCIF2",
+    "PSRSYNC PSRASY",
+    *(" ".join(f"PCINT{8 * group + bit}" for bit in range(8)) for group in range(3)),
+)
+_ADDRESSES = {name: 3 * len(_PORTS) + index for index, name in enumerate(_OTHERS.split())}
+
+_SAME_AS_ARDUINO = "WProgram.h WConstants.h wiring.h wiring_private.h pins_arduino.h Printable.h"
+_HARMLESS = {
+    "new": "#include <new.h>\n",
+    "avr/sfr_defs.h": "#include <avr/io.h>\n",
+    "avr/power.h": "",
+    "avr/wdt.h": "".join(f"#define wdt_{name}(...)\n" for name in ("enable", "disable", "reset")),
+    "utility/Adafruit_MS_PWMServoDriver.h": "",
+    "utility/Adafruit_PWMServoDriver.h": "",
+    "SPI.h": "",
+}
+
+
+@cache
+def generated() -> dict[str, str]:
+    """By name."""
+    layout = {f"{name}_AT": address for name, address in _ADDRESSES.items()}
+    layout |= {"TIMERS_AT": _TIMERS_AT, "TIMER_BYTES": _TIMER_BYTES, "REGISTER_BYTES": _TIMERS_AT + 6 * _TIMER_BYTES}
+    binary = (f"#define B{value:0{digits}b} {value}\n" for digits in range(1, 9) for value in range(2**digits))
+    return {
+        "trundle/shared.h": declaration(layout),
+        "trundle/register_names.h": "\n".join(_register_names()),
+        "binary.h": "".join(binary),
+        **dict.fromkeys(_SAME_AS_ARDUINO.split(), "#include <Arduino.h>\n"),
+        **_HARMLESS,
+    }
+
+
+def _register_names() -> Iterator[str]:
+    yield from (_register(name, address) for name, address in _ADDRESSES.items())
+    yield from (_register(name, _ADDRESSES["ADCL"], wide=True) for name in ("ADC", "ADCW"))
+    yield from _bits(*_BITS)
+    for is_on_uno in (True, False):
+        yield "#if 1" if is_on_uno else "#ifdef __AVR_ATmega2560__"
+        for index, port in enumerate(_PORTS):
+            if port != "I" and (port in "BCD") == is_on_uno:
+                yield from (_register(kind + port, 3 * index + at) for at, kind in enumerate(("PIN", "DDR", "PORT")))
+                yield from _bits(*(" ".join(f"{kind}{port}{bit}" for bit in range(8)) for kind in ("P", "PIN", "DD", "PORT")))
+        for timer in range(3) if is_on_uno else range(3, 6):
+            base = _TIMERS_AT + timer * _TIMER_BYTES
+            yield from (_register(name.format(timer), base + offset) for name, offset in _TIMER.items())
+            for name, offset in _COUNTS.items():
+                yield _register(name.format(timer), base + offset, wide=timer not in (0, 2))
+                yield from (_register(name.format(timer) + half, base + offset + at) for at, half in enumerate("LH"))
+            yield from _bits(*(names.format(timer) for names in _TIMER_BITS))
+        yield "#endif\n"
+
+
+def _register(name: str, address: int, *, wide: bool = False) -> str:
+    return f"#define {name} TRUNDLE_REGISTER(uint{16 if wide else 8}_t, {address})"
+
+
+def _bits(*registers: str) -> Iterator[str]:
+    return (f"#define {name} {bit}" for names in registers for bit, name in enumerate(names.split()))

@@ -1,0 +1,84 @@
+"""Telling what Trundle lacks from what the sketch's author got wrong."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from trundle import UnsupportedError
+from trundle_arduino.build.diagnostics import Diagnostic, at, where
+from trundle_arduino.build.toolchain import CORE
+from trundle_arduino.sources import Sketch
+
+_BOARDS = {  # by what gives each away: a header, or a name that is not declared
+    "ESP32": r"(BluetoothSerial|WiFi|ESP32\w*|esp_\w+|BLEDevice|Preferences|(driver|freertos|soc)/.*)\.h|ledc[A-Z]\w+|"
+    r"xTask\w+|IRAM_ATTR|GPIO_NUM_\d+|touchRead|dacWrite",
+    "ESP8266": r"ESP8266\w*\.h|D\d{1,2}|ICACHE_RAM_ATTR|analogWrite(Range|Freq)",
+    "STM32": r"(stm32|libmaple).*\.h|P[A-H]_?\d{1,2}|pwmWrite|HardwareTimer",
+    "Raspberry Pi Pico": r"(pico|hardware)/.*\.h|GP\d{1,2}",
+    "32-bit": r"analog(Read|Write)(Resolution|Frequency)|INPUT_PULLDOWN|SerialUSB|elapsed(Millis|Micros)",
+    "ATmega32U4": r"(Zumo32U4|Romi32U4|Pololu3piPlus32U4|AStar32U4)\w*\.h",
+}
+_MEGA = r"A([89]|1[0-5])|Serial[123]|(PORT|DDR|PIN)[AEFGHJKL]|(TCCR|OCR|TIMSK|TCNT|ICR)[345][ABC]?"
+_REGISTERS = r"(UCSR|UBRR|UDR|SP[CSD]R|TW[CDA]R|EE[ACD]R|CLKPR|SMCR|EICRB|WD[EPI]|WDCE|WDTO_)\w*"
+_PARTS = (
+    r"AF_Stepper|Adafruit_StepperMotor|getStepper|ZumoIMU|LSM303|L3G|SPI|SPISettings|ping_timer|check_timer|"
+    r"fdevopen|fdev_setup_stream|FILE|eeprom_\w+|stdout"
+)
+_VECTORS = r"(INT[01]|PCINT[012]|TIMER[0-5]_(OVF|COMPA|COMPB))_vect"
+_NOT_AT_FAULT = "That is a limit of Trundle, and no fault in the sketch."
+
+
+class NeedsMegaError(UnsupportedError):
+    """The sketch would build for a Mega."""
+
+
+def check_errors(sketch: Sketch, errors: Sequence[Diagnostic], *, mega: bool) -> None:
+    """Raises if Trundle is to blame for them."""
+    for one in errors:
+        place = at(sketch, where(sketch, one))
+        if missing := re.fullmatch(r"'(.*)' file not found.*", one.text):
+            _check_header(sketch, place, missing[1])
+        if named := re.match(r"(?:use of undeclared identifier|unknown type name|no member named) '(\w+)'", one.text):
+            _check_name(place, named[1], mega)
+        if re.search(r"'(unsigned )?(int|short) ?[*&\[].*'(unsigned )?(?!\2)(int|short) ?[*&\[]", " ".join(_texts(one))):
+            raise unsupported(place, "taking an int and a 16-bit integer for one type, as an int has 32 bits here")
+
+
+def check_vectors(sketch: Sketch, names: Sequence[str]) -> None:
+    for name in names:
+        if name.endswith("_vect") and not re.fullmatch(_VECTORS, name):
+            raise unsupported(sketch.shown(sketch.name), f"the interrupt {name}")
+
+
+def unsupported(place: str, what: str, cure: str = "") -> UnsupportedError:
+    return UnsupportedError(f"{place}: unsupported: {what}. {_NOT_AT_FAULT} {cure}".rstrip())
+
+
+def _texts(one: Diagnostic) -> list[str]:
+    return [each.text for each in (one, *one.notes)]
+
+
+def _check_header(sketch: Sketch, place: str, header: str) -> None:
+    if header.startswith(("/", "..")) or ":" in header:
+        return
+    _check_board(place, header)
+    cure = "If it is a file of the sketch, or a library in plain Arduino code, put its .h and .cpp beside the sketch."
+    if close := get_close_matches(header, [path.name for path in (CORE / "libraries").iterdir()] + list(sketch.texts), 1, 0.85):
+        cure += f" Or is {close[0]} meant?"
+    raise unsupported(place, f"the library {header}", cure)
+
+
+def _check_name(place: str, name: str, mega: bool) -> None:
+    if not mega and re.fullmatch(_MEGA, name):
+        raise NeedsMegaError(f'{place}: the body\'s board has no {name}. If yours is a Mega, write board = "mega" in the body.')
+    _check_board(place, name)
+    if re.fullmatch(_REGISTERS, name):
+        raise unsupported(place, f"the register {name}")
+    if re.fullmatch(_PARTS, name):
+        raise unsupported(place, name)
+
+
+def _check_board(place: str, sign: str) -> None:
+    for board, signs in _BOARDS.items():
+        if re.fullmatch(signs, sign):
+            raise unsupported(place, f"the {board} board, which {sign} is for", "The boards are Uno, Nano and Mega.")

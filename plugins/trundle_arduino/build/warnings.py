@@ -1,0 +1,57 @@
+"""What is worth telling of a sketch that builds."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from trundle_arduino.build.diagnostics import Diagnostic, at
+from trundle_arduino.build.unit import Place
+from trundle_arduino.sources import Sketch
+from trundle_arduino.tokens import tokens_of
+
+_MISTAKES = {
+    "return-type": "this function can end without a return. It then gives 0 here, and anything on a board",
+    "division-by-zero": "this divides by zero",
+    "array-bounds": "",
+    "infinite-recursion": "this function calls itself without end",
+    "logical-not-parentheses": "the ! applies only to the left side of this comparison",
+    "tautological-constant-out-of-range-compare": "",
+    "parentheses": "",
+}
+_OF_16_BITS = "integer-overflow", "constant-conversion", "shift-count-overflow", "shift-overflow", "shift-sign-overflow"
+FLAGS = ["-Wno-everything", *(f"-W{flag}" for flag in (*_MISTAKES, *_OF_16_BITS)), "-Wno-error=return-type"]
+_ASSIGNS = "using the result of an assignment as a condition"
+_WIDTH = "an int has 16 bits on an Uno and 32 here, so"
+_IDIOMS = {
+    r"(?<!long )\bint \w+ = (millis|micros) \(": "this time wraps round there, and not here",
+    r"\bsizeof \( (unsigned( int)?|int) \)(?<!/ sizeof \( int \))": "this is 2 there, and 4 here",
+    r"[<>=] (- )?(3276[78]|6553[56])\b|\bU?INT_M(AX|IN)\b": "this is not its limit here",
+}
+
+
+def mistakes(sketch: Sketch, found: Sequence[Diagnostic]) -> Iterator[str]:
+    for one in found:
+        if one.flag == "parentheses" and one.text.startswith(_ASSIGNS):
+            yield f"{at(sketch, one.place)}: this condition assigns, with =. To compare, write =="
+        elif one.flag in _MISTAKES and one.flag != "parentheses" and one.place.file in sketch.texts:
+            yield f"{at(sketch, one.place)}: {_MISTAKES[one.flag] or one.text}"
+
+
+def reliance_on_16_bits(sketch: Sketch, here: Sequence[Diagnostic], on_avr: Sequence[Diagnostic]) -> Iterator[str]:
+    """What the compiler says only when it takes an int to be an Uno's."""
+    anyway = {(one.place, one.flag) for one in here}
+    for one in on_avr:
+        if one.flag in _OF_16_BITS and (one.place, one.flag) not in anyway and one.place.file in sketch.texts:
+            yield f"{at(sketch, one.place)}: {_WIDTH} this overflows there, and not here"
+
+
+def idioms_of_16_bits(sketch: Sketch) -> Iterator[str]:
+    for file, text in sketch.texts.items():
+        lines: dict[int, list[str]] = {}
+        number, counted_to = 1, 0
+        for token in tokens_of(text):
+            number, counted_to = number + text.count("\n", counted_to, token.start), token.start
+            lines.setdefault(number, []).append(token.text)
+        for number, words in lines.items():
+            for idiom, consequence in _IDIOMS.items():
+                if re.search(idiom, " ".join(words)):
+                    yield f"{at(sketch, Place(file, number))}: {_WIDTH} {consequence}"

@@ -1,0 +1,165 @@
+// The Arduino language, written from its public reference.
+#pragma once
+#include <avr/interrupt.h>
+#include <avr/io.h>
+#include <avr/pgmspace.h>
+#include <binary.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <trundle/pins.h>
+
+typedef bool boolean;
+typedef uint8_t byte;
+typedef unsigned int word;
+
+#define LOW 0
+#define HIGH 1
+#define INPUT 0
+#define OUTPUT 1
+#define INPUT_PULLUP 2
+#define CHANGE 1
+#define FALLING 2
+#define RISING 3
+#define LSBFIRST 0
+#define MSBFIRST 1
+#define EXTERNAL 0
+#define DEFAULT 1
+#define INTERNAL 3
+#define INTERNAL1V1 2
+#define INTERNAL2V56 3
+#define NOT_A_PIN 0
+#define NOT_A_PORT 0
+#define NOT_AN_INTERRUPT -1
+#define LED_BUILTIN 13
+
+#define PI 3.141592653589793
+#define HALF_PI (PI / 2)
+#define TWO_PI (PI * 2)
+#define DEG_TO_RAD (PI / 180)
+#define RAD_TO_DEG (180 / PI)
+#define EULER 2.718281828459045
+
+#ifdef __AVR_ATmega2560__
+#define NUM_DIGITAL_PINS 70
+#define NUM_ANALOG_INPUTS 16
+constexpr uint8_t A0 = 54, A8 = 62, A9 = 63, A10 = 64, A11 = 65, A12 = 66, A13 = 67, A14 = 68, A15 = 69;
+constexpr uint8_t SS = 53, MOSI = 51, MISO = 50, SCK = 52, SDA = 20, SCL = 21;
+#define digitalPinToInterrupt(pin) ((pin) == 2 || (pin) == 3 ? (pin) - 2 : (pin) > 17 && (pin) < 22 ? 23 - (pin) : -1)
+#else
+#define NUM_DIGITAL_PINS 20
+#define NUM_ANALOG_INPUTS 6
+constexpr uint8_t A0 = 14, SS = 10, MOSI = 11, MISO = 12, SCK = 13, SDA = 18, SCL = 19;
+#define digitalPinToInterrupt(pin) ((pin) == 2 || (pin) == 3 ? (pin) - 2 : -1)
+#endif
+constexpr uint8_t A1 = A0 + 1, A2 = A0 + 2, A3 = A0 + 3, A4 = A0 + 4, A5 = A0 + 5, A6 = A0 + 6, A7 = A0 + 7;
+#define PIN_A0 A0
+#define PIN_A1 A1
+#define PIN_A2 A2
+#define PIN_A3 A3
+#define PIN_A4 A4
+#define PIN_A5 A5
+#define PIN_A6 A6
+#define PIN_A7 A7
+#define analogInputToDigitalPin(number) ((number) < NUM_ANALOG_INPUTS ? A0 + (number) : -1)
+
+// These are macros on a board too, so they mix types freely and may evaluate an argument twice.
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#define abs(x) ((x) > 0 ? (x) : -(x))
+#define constrain(x, least, most) ((x) < (least) ? (least) : (x) > (most) ? (most) : (x))
+#define round(x) ((x) >= 0 ? long((x) + 0.5) : long((x) - 0.5))
+#define sq(x) ((x) * (x))
+#define radians(angle) (DEG_TO_RAD * (angle))
+#define degrees(angle) (RAD_TO_DEG * (angle))
+#define bit(n) (1UL << (n))
+#define bitRead(x, n) (1 & (x) >> (n))
+#define bitSet(x, n) ((x) |= bit(n))
+#define bitClear(x, n) ((x) &= ~bit(n))
+#define bitToggle(x, n) ((x) ^= bit(n))
+#define bitWrite(x, n, high) ((high) ? bitSet(x, n) : bitClear(x, n))
+#define lowByte(x) uint8_t(x)
+#define highByte(x) uint8_t((x) >> 8)
+#define word(...) makeWord(__VA_ARGS__)
+#define interrupts() sei()
+#define noInterrupts() cli()
+#define clockCyclesPerMicrosecond() 16L
+#define clockCyclesToMicroseconds(cycles) ((cycles) / 16L)
+#define microsecondsToClockCycles(us) ((us) * 16L)
+#define _NOP() trundle::spend(1)
+#define portInputRegister(port) (&TRUNDLE_REGISTER(uint8_t, 3 * ((port) - 1)))
+#define portModeRegister(port) (portInputRegister(port) + 1)
+#define portOutputRegister(port) (portInputRegister(port) + 2)
+
+inline unsigned makeWord(unsigned value) { return uint16_t(value); }
+inline unsigned makeWord(uint8_t high, uint8_t low) { return high << 8 | low; }
+
+void setup();
+void loop();
+inline void init() {}
+__attribute__((weak)) void yield();
+
+void pinMode(uint8_t pin, uint8_t mode);
+
+TRUNDLE_INLINE int digitalRead(uint8_t pin) {
+  trundle::spend(trundle::DIGITAL_READ), trundle::sensing();
+  uint8_t known = trundle::last_read[pin];
+  return __builtin_expect(known == trundle::UNKNOWN, 0) ? trundle::read_digital(pin) : known;
+}
+
+TRUNDLE_INLINE void digitalWrite(uint8_t pin, uint8_t level) {
+  trundle::spend(trundle::DIGITAL_WRITE), trundle::acting();
+  if (trundle::last_written[pin] != trundle::AS_LEVEL + (level != LOW)) trundle::write_digital(pin, level);
+}
+
+TRUNDLE_INLINE void analogWrite(uint8_t pin, int duty) {
+  trundle::spend(trundle::ANALOG_WRITE), trundle::acting();
+  if (trundle::last_written[pin] != trundle::AS_DUTY + int16_t(duty)) trundle::write_duty(pin, int16_t(duty));
+}
+
+int analogRead(uint8_t pin);
+void analogReference(uint8_t source);
+unsigned long pulseIn(uint8_t pin, uint8_t level, unsigned long timeout_us = 1000000);
+inline unsigned long pulseInLong(uint8_t pin, uint8_t level, unsigned long timeout_us = 1000000) {
+  return pulseIn(pin, level, timeout_us);
+}
+void tone(uint8_t pin, unsigned frequency, unsigned long duration_ms = 0);
+void noTone(uint8_t pin);
+uint8_t shiftIn(uint8_t data, uint8_t clock, uint8_t order);
+void shiftOut(uint8_t data, uint8_t clock, uint8_t order, uint8_t value);
+uint8_t digitalPinToPort(uint8_t pin);
+uint8_t digitalPinToBitMask(uint8_t pin);
+void attachInterrupt(uint8_t number, void (*handler)(), int mode);
+void detachInterrupt(uint8_t number);
+
+unsigned long millis();
+unsigned long micros();
+void delay(unsigned long ms);
+void delayMicroseconds(unsigned us);
+
+long map(long x, long from_low, long from_high, long to_low, long to_high);
+long random(long limit);
+long random(long least, long limit);
+void randomSeed(unsigned long seed);
+
+inline bool isAlpha(int c) { return isalpha(c); }
+inline bool isAlphaNumeric(int c) { return isalnum(c); }
+inline bool isAscii(int c) { return unsigned(c) < 128; }
+inline bool isControl(int c) { return iscntrl(c); }
+inline bool isDigit(int c) { return isdigit(c); }
+inline bool isGraph(int c) { return isgraph(c); }
+inline bool isHexadecimalDigit(int c) { return isxdigit(c); }
+inline bool isLowerCase(int c) { return islower(c); }
+inline bool isPrintable(int c) { return isprint(c); }
+inline bool isPunct(int c) { return ispunct(c); }
+inline bool isSpace(int c) { return isspace(c); }
+inline bool isUpperCase(int c) { return isupper(c); }
+inline bool isWhitespace(int c) { return isblank(c); }
+inline int toAscii(int c) { return c & 127; }
+inline int toLowerCase(int c) { return tolower(c); }
+inline int toUpperCase(int c) { return toupper(c); }
+
+#include <HardwareSerial.h>
+#include <new.h>

@@ -1,0 +1,46 @@
+#pragma once
+#include <Arduino.h>
+
+// Every run starts with it erased, as on a new board.
+struct EERef {
+  int index;
+  EERef(int address) : index(address & E2END) {}
+  static inline uint8_t inverted[E2END + 1];
+
+  operator uint8_t() const { return trundle::spend(16), ~inverted[index]; }
+  uint8_t operator*() const { return *this; }
+  EERef &operator=(uint8_t value) { return trundle::spend(3400 * trundle::US), inverted[index] = ~value, *this; }
+  EERef &operator=(const EERef &other) { return *this = uint8_t(other); }
+  EERef &operator+=(uint8_t value) { return *this = uint8_t(*this + value); }
+  EERef &operator-=(uint8_t value) { return *this = uint8_t(*this - value); }
+  EERef &operator++() { return *this += 1; }
+  uint8_t operator++(int) { return ++*this - 1; }
+  EERef &update(uint8_t value) { return value == *this ? *this : *this = value; }
+};
+
+struct EEPROMClass {
+  EERef operator[](int address) { return address; }
+  uint8_t read(int address) { return EERef(address); }
+  void write(int address, uint8_t value) { (*this)[address] = value; }
+  void update(int address, uint8_t value) { EERef(address).update(value); }
+  int begin() { return 0; }
+  int end() { return length(); }
+  uint16_t length() { return E2END + 1; }
+
+  template <class T> T &get(int address, T &value) {
+    for (size_t at = 0; at < sizeof value; at++) ((uint8_t *)&value)[at] = read(address + at);
+    return value;
+  }
+  template <class T> const T &put(int address, const T &value) {
+    for (size_t at = 0; at < sizeof value; at++) update(address + at, ((const uint8_t *)&value)[at]);
+    return value;
+  }
+
+  // Sketches leave two bytes for an int.
+  int &get(int address, int &value) { return value = int16_t(word(read(address + 1), read(address))); }
+  unsigned &get(int address, unsigned &value) { return value = word(read(address + 1), read(address)); }
+  const int &put(int address, const int &value) { return put(address, int16_t(value)), value; }
+  const unsigned &put(int address, const unsigned &value) { return put(address, uint16_t(value)), value; }
+};
+
+inline EEPROMClass EEPROM;

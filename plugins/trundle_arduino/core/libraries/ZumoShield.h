@@ -1,0 +1,5 @@
+#pragma once
+#include <Pushbutton.h>
+#include <ZumoBuzzer.h>
+#include <ZumoMotors.h>
+#include <ZumoReflectanceSensorArray.h>

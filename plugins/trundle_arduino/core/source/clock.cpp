@@ -1,0 +1,69 @@
+// Time passes only as the sketch spends it. `cycles_left` counts down to the next thing that must happen.
+#include "board.h"
+
+namespace trundle {
+
+int64_t next_event, cycles_left, step_began, step_due;
+
+namespace {
+
+int64_t forget_at;
+
+// millis() and delay() count the overflows of timer 0, so they speed up with it. `pace` is in sixteenths.
+int64_t counted, counted_at;
+int pace = 16;
+
+int64_t board_time() { return counted + ((now() - counted_at) * pace >> 4); }
+
+void step() {
+  send_outputs();
+  for (host_step(); !shared.pins.stepped; host_step()) host_wait();
+  step_began = step_due, step_due = shared.pins.due * US;
+  if (shared.pins.levels_changed || shared.has_encoders) levels_arrived();
+  if (step_began >= forget_at) forget_at = step_began + POLLED_EVERY_US * US, forget_readings();
+}
+
+}  // namespace
+
+void reschedule() {
+  int64_t time = now();
+  next_event = step_due;
+  if (is_watching) {
+    int64_t interrupt = next_interrupt();
+    next_event = min(interrupt, step_due);
+  }
+  cycles_left = next_event - time;
+}
+
+void catch_up() {
+  while (cycles_left <= 0) {
+    int64_t beyond = -cycles_left;
+    cycles_left = 0;
+    if (next_event >= step_due) step();
+    if (is_watching) raise_interrupts();
+    reschedule();
+    cycles_left -= beyond;
+  }
+}
+
+void wait_until(int64_t cycle) {
+  for (int64_t wanted; (wanted = cycle - now()) > 0;) spend(min(wanted, max(cycles_left, 0)));
+}
+
+void timer0_changed(int prescaler) { counted = board_time(), counted_at = now(), pace = prescaler ? 1024 / prescaler : 0; }
+
+}  // namespace trundle
+
+using namespace trundle;
+
+unsigned long millis() { return spend(MILLIS), uint64_t(board_time()) / MS; }
+
+unsigned long micros() { return spend(MICROS), uint64_t(board_time()) / US & ~3; }
+
+void delay(unsigned long ms) {
+  spend(MICROS);
+  int64_t cycles = int64_t(ms) * MS;
+  wait_until(pace == 16 ? now() + cycles : pace ? now() + cycles * 16 / pace : NEVER);
+}
+
+void delayMicroseconds(unsigned us) { spend(max(uint16_t(us) & 0x3fff, 1) * US); }  // a board's, too, wraps at 16,384

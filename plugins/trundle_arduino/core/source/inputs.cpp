@@ -1,0 +1,166 @@
+// What the pins read. The world sends a level for each at every step; the quicker parts are acted out from that.
+#include "board.h"
+
+namespace trundle {
+
+uint8_t last_read[256];
+
+namespace {
+
+constexpr int ECHO_AFTER = 450 * US;
+int64_t poll_again_at[MAX_PINS];
+int reference_mv = 5000;
+
+// An encoder's counts of one step are played out evenly over the next, so that none is missed.
+struct Encoder {
+  int32_t from, to;
+  int64_t played() const { return abs(to - from) * (min(now(), step_due) - step_began) / (step_due - step_began); }
+  int32_t count() const { return to > from ? from + played() : from - played(); }
+  int64_t next_edge() const {
+    int64_t edges = abs(to - from);
+    return played() < edges ? step_began + ((played() + 1) * (step_due - step_began) + edges - 1) / edges : NEVER;
+  }
+} encoders[2];
+
+int side_of(uint8_t pin) { return pin == shared.encoder_pins[1][0] || pin == shared.encoder_pins[1][1]; }
+
+// Between these two moments, a timed part holds its pin high.
+int64_t rise_of(uint8_t pin) {
+  return shared.wired_to[pin] == ECHO ? pins[shared.trigger_pin].fell_at + ECHO_AFTER : pins[pin].fell_at;
+}
+int64_t fall_of(uint8_t pin) { return rise_of(pin) + int64_t(shared.pins.level[pin]) * US; }
+
+// From 0 to 1023, or negative if nothing drives it.
+int level_of(uint8_t pin) {
+  if (pins[pin].is_output) return LEVEL_HIGH * pins[pin].is_high;
+  switch (shared.wired_to[pin]) {
+    case RC_SENSOR:
+    case ECHO:
+      return LEVEL_HIGH * (rise_of(pin) <= now() && now() < fall_of(pin));
+    case MULTIPLEXER: {
+      int channel = 0;
+      for (int index = 0; index < shared.select_count; index++) channel |= pins[shared.select_pins[index]].is_high << index;
+      return max(shared.pins.level[shared.pin_count + channel], 0);
+    }
+    case ENCODER: {  // going forward, A leads B
+      const auto &wires = shared.encoder_pins[side_of(pin)];
+      int32_t count = encoders[side_of(pin)].count();
+      return LEVEL_HIGH * (1 & (wires[1] < 0 ? count : (count + (pin == wires[0])) >> 1));
+    }
+  }
+  return shared.pins.level[pin];
+}
+
+bool is_high(uint8_t pin, int level) {
+  if (level == FLOATING || level == AGAINST_THE_PULL) return pins[pin].is_high == (level == FLOATING);
+  return level >= HIGH_FROM || level == PULLED_UP;
+}
+
+}  // namespace
+
+void forget_readings() { __builtin_memset(last_read, UNKNOWN, sizeof last_read); }
+
+void levels_arrived() {
+  for (int first = 0; first < MAX_PINS; first += 8) __builtin_memset(last_read + first, UNKNOWN, 8);
+  for (int side = 0; side < 2 * shared.has_encoders; side++)
+    if (int pin = shared.encoder_pins[side][0]; pin >= 0) encoders[side] = {encoders[side].to, shared.pins.level[pin]};
+}
+
+void polled(uint8_t pin) {
+  if (now() < poll_again_at[pin]) return;
+  poll_again_at[pin] = now() + (POLLED_EVERY_US - 50000) * US;
+  tell(SIGNAL_POLLED, pin, 0);
+}
+
+bool level_now(uint8_t pin) { return is_high(pin, level_of(pin)); }
+
+int64_t next_change(uint8_t pin) {
+  if (shared.wired_to[pin] == ENCODER) return encoders[side_of(pin)].next_edge();
+  if (shared.wired_to[pin] != RC_SENSOR && shared.wired_to[pin] != ECHO) return NEVER;
+  return now() < rise_of(pin) ? rise_of(pin) : now() < fall_of(pin) ? fall_of(pin) : NEVER;
+}
+
+bool read_digital(uint8_t pin) {
+  if (!exists(pin)) return false;
+  if (shared.wired_to[pin] == ANALOG_ONLY) return note(ONLY_ANALOG, pin), false;
+  int level = level_of(pin);
+  bool high = is_high(pin, level);
+  if (level < 0) polled(pin);
+  if (!pins[pin].is_output) used(pin, now() - pins[pin].fell_at < 5 * MS ? AS_TIMED : AS_DIGITAL_IN);
+  if (shared.wired_to[pin] < RC_SENSOR) last_read[pin] = high;
+  return high;
+}
+
+int read_analog(uint8_t channel) {
+  uint8_t pin = shared.first_analog + channel;
+  sensing();
+  if (!exists(pin)) return 0;
+  used(pin, AS_ANALOG_IN);
+  int level = level_of(pin);
+  if (level < 0) {
+    polled(pin);
+    shared.seed = shared.seed * 6364136223846793005 + 1442695040888963407;
+    level = is_high(pin, level) ? LEVEL_HIGH : level == FLOATING ? shared.seed >> 58 : 0;  // it picks up a little hum
+  }
+  return min(level * 5000 / reference_mv, LEVEL_HIGH);
+}
+
+int discharge_time(uint8_t pin) {
+  sensing();
+  if (!exists(pin)) return 0;
+  used(pin, AS_TIMED);
+  if (shared.wired_to[pin] == RC_SENSOR) return shared.pins.level[pin];
+  if (shared.pins.level[pin] < 0) polled(pin);
+  return level_now(pin) ? INT16_MAX : 0;
+}
+
+int64_t pulse_length(uint8_t pin, bool high, int64_t most_cycles) {
+  int64_t deadline = now() + most_cycles, began = 0;
+  sensing();
+  if (!exists(pin)) return wait_until(deadline), 0;
+  int trigger = pin;
+  for (int other = 0; other < shared.pin_count; other++)
+    if (pins[other].fell_at > pins[trigger].fell_at) trigger = other;
+  if (now() - pins[trigger].fell_at < MS) declare(SONAR, trigger, pin);
+  used(pin, AS_PULSE_IN);
+  const bool awaited[] = {!high, high, !high};
+  for (int phase = 0; phase < 3; phase++) {
+    began = now();
+    while (level_now(pin) != awaited[phase]) {
+      if (now() >= deadline) return 0;
+      int64_t change = next_change(pin);
+      spend(max(min(min(change, deadline), next_event) - now(), 1));
+    }
+  }
+  return now() - began;
+}
+
+}  // namespace trundle
+
+using namespace trundle;
+
+int analogRead(uint8_t pin) {
+  int prescaler = 1 << max(registers[ADCSRA_AT] & 7, 1);
+  spend(13 * prescaler + prescaler / 2 + 64);
+  int channel = pin >= shared.first_analog ? pin - shared.first_analog : pin;
+  return read_analog(channel & (shared.board == MEGA ? 15 : 7));
+}
+
+void analogReference(uint8_t source) {
+  reference_mv = source <= DEFAULT ? 5000 : source == INTERNAL2V56 && shared.board == MEGA ? 2560 : 1100;
+}
+
+unsigned long pulseIn(uint8_t pin, uint8_t level, unsigned long timeout_us) {
+  spend(DIGITAL_READ);
+  return pulse_length(pin, level, int64_t(timeout_us) * US) / US;
+}
+
+uint8_t shiftIn(uint8_t data, uint8_t clock, uint8_t order) {
+  uint8_t value = 0;
+  for (int index = 0; index < 8; index++) {
+    digitalWrite(clock, HIGH);
+    value |= digitalRead(data) << (order == LSBFIRST ? index : 7 - index);
+    digitalWrite(clock, LOW);
+  }
+  return value;
+}

@@ -1,0 +1,105 @@
+// Interrupts from pins, and the calling of every handler.
+#include "board.h"
+
+#define VECTOR(name) extern "C" __attribute__((weak)) void name##_vect();
+VECTOR(INT0) VECTOR(INT1) VECTOR(PCINT0) VECTOR(PCINT1) VECTOR(PCINT2)
+
+namespace trundle {
+
+bool is_watching;
+
+namespace {
+
+constexpr int ENTRY_AND_EXIT = 80, MOST = 48;
+constexpr uint8_t ATTACHABLE[] = {2, 3, 21, 20, 19, 18};  // an Uno has the first two
+
+struct Watch {
+  void (*handler)();
+  uint8_t pin, mode;
+  bool was_high;
+};
+Watch attached[sizeof ATTACHABLE], watches[MOST];
+int watch_count;
+void (*pending[MOST])();
+int pending_count;
+
+void watch(int pin, int mode, void (*handler)()) {
+  if (pin < 0 || !handler) return;
+  watches[watch_count++] = {handler, uint8_t(pin), uint8_t(mode), level_now(pin)};
+  used(pin, AS_INTERRUPT);
+}
+
+void run_pending() {
+  for (int done = 0; pending_count && registers[SREG_AT] & 128 && done < MOST; done++) {
+    auto handler = pending[0];
+    memmove(pending, pending + 1, --pending_count * sizeof handler);
+    registers[SREG_AT] &= 127;
+    reschedule(), spend(ENTRY_AND_EXIT), handler();
+    registers[SREG_AT] |= 128;
+  }
+}
+
+}  // namespace
+
+void watch_pins() {
+  watch_count = 0, is_watching = true;
+  for (const Watch &one : attached) watch(one.pin, one.mode, one.handler);
+  void (*const external[])() = {INT0_vect, INT1_vect}, (*const on_change[])() = {PCINT0_vect, PCINT1_vect, PCINT2_vect};
+  bool is_mega = shared.board == MEGA;
+  for (int number = 0; number < 2; number++)
+    if (bitRead(registers[EIMSK_AT], number))
+      watch(ATTACHABLE[number + 2 * is_mega], registers[EICRA_AT] >> 2 * number & 3, external[number]);
+  for (int group = 0; group < 3; group++)
+    for (int bit = 0; bit < 8 * bitRead(registers[PCICR_AT], group); bit++) {
+      int on_mega = group == 1 ? (bit ? pin_at(9, bit - 1) : 0) : pin_at(group ? 10 : 1, bit);
+      if (bitRead(registers[PCMSK0_AT + group], bit)) watch(is_mega ? on_mega : pin_at(1 + group, bit), CHANGE, on_change[group]);
+    }
+  reschedule();
+}
+
+int64_t next_interrupt() {
+  int64_t first = next_timer_interrupt();
+  for (int index = 0; index < watch_count; index++) {
+    int64_t change = next_change(watches[index].pin);
+    first = min(first, change);
+  }
+  return first;
+}
+
+// Like a board, it remembers only one request of each kind.
+void request(void (*handler)()) {
+  for (int index = 0; index < pending_count; index++)
+    if (pending[index] == handler) return;
+  if (pending_count < MOST) pending[pending_count++] = handler;
+}
+
+void raise_interrupts() {
+  for (int index = 0; index < watch_count; index++) {
+    Watch &one = watches[index];
+    bool high = level_now(one.pin), changed = high != one.was_high;
+    one.was_high = high;
+    if (one.mode == LOW ? !high : changed && (one.mode == CHANGE || high == (one.mode == RISING))) request(one.handler);
+  }
+  raise_timer_interrupts();
+  run_pending();
+}
+
+void allow_interrupts(bool allowed) {
+  bitWrite(registers[SREG_AT], 7, allowed);
+  run_pending();
+}
+
+}  // namespace trundle
+
+using namespace trundle;
+
+void attachInterrupt(uint8_t number, void (*handler)(), int mode) {
+  spend(PIN_MODE);
+  if (number >= (shared.board == MEGA ? 6 : 2)) return note(NO_SUCH_INTERRUPT, 0);
+  attached[number] = {handler, ATTACHABLE[number], uint8_t(mode)};
+  watch_pins();
+}
+
+void detachInterrupt(uint8_t number) {
+  if (number < sizeof ATTACHABLE) attached[number] = {}, watch_pins();
+}

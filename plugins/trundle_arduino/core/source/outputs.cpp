@@ -1,0 +1,168 @@
+// From what the sketch does to its pins to the changes that the world gets at the end of each step.
+#include "board.h"
+
+namespace trundle {
+
+Pin pins[MAX_PINS];
+int32_t last_written[256];
+bool has_read;
+
+namespace {
+
+// A pin, or a port of a motor shield. A motor feels the mean of its signal, so that is what the world is told.
+struct Signal {
+  int kind;
+  float value;
+  float strength;       // what a motor makes of the value
+  float excess;         // over this step, of the strength above its present value, times the cycles
+  bool is_queued;
+};
+Signal signals[MAX_PINS + SHIELD_PORTS];
+uint8_t queue[MAX_PINS + SHIELD_PORTS];
+int queued, uses;
+
+void set(int index, int kind, float value, float strength) {
+  Signal &signal = signals[index];
+  if (signal.kind == kind && signal.value == value) return;
+  int64_t time = min(now(), step_due);
+  signal.excess += (signal.strength - strength) * int32_t(time - step_began);
+  signal.kind = kind, signal.value = value, signal.strength = strength;
+  if (!signal.is_queued) signal.is_queued = true, queue[queued++] = index;
+}
+
+void set_level(uint8_t number, const Pin &pin) {
+  bool drives = pin.is_output;
+  if (!drives && pin.is_high && shared.wired_to[number] == MOTOR) {  // a pull-up is enough for a motor driver
+    drives = true;
+    note(PULL_UP_DRIVES, number);
+  }
+  if (drives && pin.has_duty) {
+    set(number, SIGNAL_PWM, pin.duty, shared.has_pwm[number] ? pin.duty : 255 * pin.is_high);
+  } else if (drives) {
+    set(number, SIGNAL_OUTPUT, pin.is_high, 255 * pin.is_high);
+  } else {
+    set(number, pin.is_high ? SIGNAL_INPUT_PULLUP : SIGNAL_INPUT, 0, 0);
+  }
+}
+
+void set_pulse(uint8_t number, int pulse) { set(number, SIGNAL_SERVO, pulse, pulse - SERVO_STOP_US); }
+
+}  // namespace
+
+bool exists(uint8_t pin) {
+  if (pin >= shared.pin_count && pin != 255) note(NO_SUCH_PIN, pin);
+  return pin < shared.pin_count;
+}
+
+void used(uint8_t pin, int how) {
+  auto &use = shared.uses[pin];
+  if (!use.order && how != AS_INPUT && how != AS_OUTPUT && how != AS_PULLED_UP) use.order = ++uses;
+  use.how |= how;
+}
+
+void pin_changed(uint8_t number) {
+  Pin &pin = pins[number];
+  last_written[number] = 0, last_read[number] = UNKNOWN;
+  bool was_high = pin.rose_at > pin.fell_at && pin.rose_at, is_high = pin.is_output && pin.is_high;
+  if (is_high != was_high) (is_high ? pin.rose_at : pin.fell_at) = now() + is_high;
+  int64_t width = (pin.fell_at - pin.rose_at) / US;
+  bool was_pulse = was_high && !is_high && width > 400 && width < 2700;
+  if (was_pulse) used(number, AS_HAND_MADE_PULSE);
+  if (pin.pulse) {
+    set_pulse(number, pin.pulse);
+  } else if (shared.wired_to[number] != SERVO_MOTOR || pin.has_duty || !pin.is_output) {
+    set_level(number, pin);
+  } else if (was_high && !is_high) {  // the sketch times the servo's pulses itself
+    set_pulse(number, was_pulse ? width : SERVO_STOP_US);
+  }
+  if (is_watching) raise_interrupts(), reschedule();
+}
+
+void tell(int kind, int a, float b) {
+  if (shared.pins.change_count < MAX_CHANGES) shared.pins.changes[shared.pins.change_count++] = {kind, a, b};
+}
+
+void send_outputs() {
+  int again = 0;
+  for (int place = 0; place < queued; place++) {
+    int index = queue[place];
+    Signal &signal = signals[index];
+    float mean = signal.strength + signal.excess / int32_t(step_due - step_began);
+    if (index >= MAX_PINS) {
+      tell(SIGNAL_SHIELD, index - MAX_PINS, mean);
+    } else if (signal.kind == SIGNAL_SERVO) {
+      tell(SIGNAL_SERVO, index, SERVO_STOP_US + mean);
+    } else {
+      tell(signal.kind, index, signal.value);
+      if (signal.excess && shared.wired_to[index] == MOTOR) tell(SIGNAL_SWITCHED, index, mean);
+    }
+    signal.is_queued = signal.excess != 0, signal.excess = 0;
+    if (signal.is_queued) queue[again++] = index;
+  }
+  queued = again;
+}
+
+void write_digital(uint8_t pin, bool high) {
+  if (!exists(pin)) return;
+  if (pins[pin].has_duty) release_timer(pin);
+  pins[pin].is_high = high, pins[pin].has_duty = false;
+  used(pin, AS_DIGITAL_OUT), pin_changed(pin);
+  last_written[pin] = AS_LEVEL + high;
+}
+
+void write_duty(uint8_t number, int duty) {
+  if (!exists(number)) return;
+  Pin &pin = pins[number];
+  pin.is_output = true, pin.is_high = duty >= 128, pin.has_duty = duty != 0 && duty != 255;
+  pin.duty = shared.has_pwm[number] ? uint8_t(duty) : constrain(duty, 0, 255);
+  if (duty != uint8_t(duty) && shared.has_pwm[number]) note(DUTY_WRAPS, number, duty);
+  if (!pin.has_duty) release_timer(number);
+  else if (!use_timer(number, duty)) note(TIMER_TAKEN, number);
+  used(number, AS_PWM), pin_changed(number);
+  last_written[number] = AS_DUTY + duty;
+}
+
+void write_pulse(uint8_t number, int microseconds) {
+  if (!exists(number)) return;
+  Pin &pin = pins[number];
+  if (pin.pulse && microseconds) {
+    set_pulse(number, pin.pulse = microseconds);
+  } else {
+    pin.is_output = true, pin.pulse = microseconds;
+    if (!microseconds) set_level(number, pin);
+    used(number, AS_SERVO), pin_changed(number);
+  }
+  last_written[number] = AS_PULSE + microseconds;
+}
+
+void drive_shield(uint8_t port, float drive) {
+  if (port < 1 || port > SHIELD_PORTS) return;
+  acting(), set(MAX_PINS + port - 1, SIGNAL_SHIELD, drive, drive);
+}
+
+}  // namespace trundle
+
+using namespace trundle;
+
+void pinMode(uint8_t pin, uint8_t mode) {
+  spend(PIN_MODE);
+  if (!exists(pin)) return;
+  pins[pin].is_output = mode != INPUT && mode != INPUT_PULLUP;
+  if (!pins[pin].is_output) pins[pin].is_high = mode == INPUT_PULLUP;
+  used(pin, pins[pin].is_output ? AS_OUTPUT : mode == INPUT ? AS_INPUT : AS_PULLED_UP), pin_changed(pin);
+}
+
+// Nothing listens, so a tone only takes its pin and its time.
+void tone(uint8_t pin, unsigned, unsigned long) {
+  pinMode(pin, OUTPUT), spend(2 * DIGIT);
+  declare(BUZZER, pin);
+}
+
+void noTone(uint8_t pin) { digitalWrite(pin, LOW); }
+
+void shiftOut(uint8_t data, uint8_t clock, uint8_t order, uint8_t value) {
+  for (int index = 0; index < 8; index++) {
+    digitalWrite(data, bitRead(value, order == LSBFIRST ? index : 7 - index));
+    digitalWrite(clock, HIGH), digitalWrite(clock, LOW);
+  }
+}

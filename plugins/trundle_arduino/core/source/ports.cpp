@@ -1,0 +1,113 @@
+// The registers: this file does the ports and the converter, and passes the others on.
+#include "board.h"
+
+namespace trundle {
+
+alignas(2) uint8_t registers[REGISTER_BYTES];
+
+namespace {
+
+constexpr int PORTS = 12, NONE = -1;
+// The pin of each bit of ports A, B, C and so on. There is no port I.
+constexpr int8_t UNO_PORTS[4][8] = {
+    {NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE},
+    {8, 9, 10, 11, 12, 13, NONE, NONE},
+    {14, 15, 16, 17, 18, 19, NONE, NONE},
+    {0, 1, 2, 3, 4, 5, 6, 7},
+};
+constexpr int8_t MEGA_PORTS[PORTS][8] = {
+    {22, 23, 24, 25, 26, 27, 28, 29},
+    {53, 52, 51, 50, 10, 11, 12, 13},
+    {37, 36, 35, 34, 33, 32, 31, 30},
+    {21, 20, 19, 18, NONE, NONE, NONE, 38},
+    {0, 1, NONE, 5, 2, 3, NONE, NONE},
+    {54, 55, 56, 57, 58, 59, 60, 61},
+    {41, 40, 39, NONE, NONE, 4, NONE, NONE},
+    {17, 16, NONE, 6, 7, 8, 9, NONE},
+    {NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE},
+    {15, 14, NONE, NONE, NONE, NONE, NONE, NONE},
+    {62, 63, 64, 65, 66, 67, 68, 69},
+    {49, 48, 47, 46, 45, 44, 43, 42},
+};
+enum { PIN_X, DDR_X, PORT_X };
+
+int place_of(uint8_t pin) {
+  for (int place = 0; place < 8 * PORTS; place++)
+    if (pin_at(place / 8, place % 8) == pin) return place;
+  return NONE;
+}
+
+uint8_t read_port(int port, int which) {
+  uint8_t bits = 0;
+  for (int bit = 0; bit < 8; bit++)
+    if (int pin = pin_at(port, bit); pin != NONE) {
+      if (which == PIN_X) shared.uses[pin].how |= AS_PORT_IN;
+      bits |= (which == PIN_X ? level_now(pin) : which == DDR_X ? pins[pin].is_output : pins[pin].is_high) << bit;
+    }
+  return bits;
+}
+
+void write_port(int port, int which, uint8_t bits) {
+  for (int bit = 0; bit < 8; bit++) {
+    int pin = pin_at(port, bit);
+    if (pin == NONE) continue;
+    bool &state = which == DDR_X ? pins[pin].is_output : pins[pin].is_high;
+    bool wanted = which == PIN_X ? state != bitRead(bits, bit) : bitRead(bits, bit);  // a 1 in PINx toggles
+    if (state != wanted) state = wanted, used(pin, which == DDR_X ? AS_OUTPUT : AS_DIGITAL_OUT), pin_changed(pin);
+  }
+}
+
+int64_t converted_at = NEVER;
+
+void finish_conversion() {
+  if (now() < converted_at) return;
+  int channel = (registers[ADMUX_AT] & 7) | (shared.board == MEGA ? registers[ADCSRB_AT] & 8 : 0);
+  uint16_t value = read_analog(channel) << (bitRead(registers[ADMUX_AT], ADLAR) ? 6 : 0);
+  registers[ADCL_AT] = value, registers[ADCH_AT] = value >> 8;
+  bitSet(registers[ADCSRA_AT], ADIF);
+  if (!bitRead(registers[ADCSRA_AT], ADATE)) bitClear(registers[ADCSRA_AT], ADSC), converted_at = NEVER;
+}
+
+void start_conversion() {
+  bitClear(registers[ADCSRA_AT], ADIF);
+  if (bitRead(registers[ADCSRA_AT], ADSC) && converted_at == NEVER) converted_at = now() + (13 << max(registers[ADCSRA_AT] & 7, 1));
+}
+
+}  // namespace
+
+int pin_at(int port, int bit) {
+  return shared.board == MEGA ? MEGA_PORTS[port][bit] : port < 4 ? UNO_PORTS[port][bit] : NONE;
+}
+
+void before_reading(int address) {
+  spend(1);
+  if (address < 3 * PORTS) {
+    if (address % 3 == PIN_X) sensing();
+    registers[address] = read_port(address / 3, address % 3);
+  } else if (address >= TIMERS_AT) {
+    timer_read((address - TIMERS_AT) / TIMER_BYTES, (address - TIMERS_AT) % TIMER_BYTES);
+  } else if (address == ADCSRA_AT || address == ADCL_AT || address == ADCH_AT) {
+    finish_conversion();
+  }
+}
+
+void after_writing(int address) {
+  if (address < 3 * PORTS) {
+    acting(), write_port(address / 3, address % 3, registers[address]);
+  } else if (address >= TIMERS_AT) {
+    timer_written((address - TIMERS_AT) / TIMER_BYTES, (address - TIMERS_AT) % TIMER_BYTES);
+  } else if (address == ADCSRA_AT) {
+    start_conversion();
+  } else if (address == SREG_AT) {
+    allow_interrupts(registers[SREG_AT] & 128);
+  } else if (address >= EICRA_AT) {
+    watch_pins();
+  }
+  spend(1);
+}
+
+}  // namespace trundle
+
+uint8_t digitalPinToPort(uint8_t pin) { return (trundle::place_of(pin) + 8) / 8; }
+
+uint8_t digitalPinToBitMask(uint8_t pin) { return 1 << (trundle::place_of(pin) & 7); }

@@ -1,0 +1,165 @@
+"""Running sketches against a world. The sketch drives the step, so it runs on a thread that waits when it must."""
+
+import codecs
+import threading
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from trundle.runtime import Confinement, DriverDiedError, Fault, Outcome, Remarks, printable
+from trundle_arduino import remarks
+from trundle_arduino.build.instrument import Site
+from trundle_arduino.machine import Machine
+from trundle_arduino.setting import wired_board
+from trundle_arduino.shared import CONSOLE_BYTES
+
+if TYPE_CHECKING:
+    from trundle.runtime import World
+
+_SLICE_US = 20_000_000
+"""After this much simulated time, the sketch comes back for fuel, and can be stopped."""
+_FUEL_A_US, _SPARE_FUEL = 100, 200_000_000
+"""WebAssembly instructions. A microsecond of an Uno's time takes up to about 30."""
+
+
+class _Run:
+    """What is known of one."""
+
+    def __init__(self) -> None:
+        self.remarks = Remarks()
+        self.pieces: list[str] = []
+        self.length = 0
+        self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+
+class _Lane:
+    """A machine with a thread, which does some of the runs, one after another."""
+
+    def __init__(self, driver: "SketchDriver", slots: list[int]) -> None:
+        self._driver, self._slots = driver, slots
+        self._link = driver.world.link()
+        self._machine = Machine(driver.wasm, (self._link.function, self._link.argument), self._wait)
+        self._go, self._done = threading.Semaphore(0), threading.Semaphore(0)
+        self._steps = self._steps_left = 0
+        self._slot, self._last, self._ended = slots[0], False, False
+        self._error: BaseException | None = None
+        self._thread = threading.Thread(target=self._work, daemon=True)
+
+    def advance(self, steps: int, last: bool) -> None:
+        if self._ended:
+            return
+        self._steps, self._steps_left, self._last = steps, steps, last
+        if self._thread.ident:
+            self._go.release()
+        else:
+            self._thread.start()
+        while not self._done.acquire(timeout=0.2):  # with no limit, Windows would not let Ctrl-C through
+            pass
+        if self._error:
+            raise self._error
+
+    def close(self) -> None:
+        self._go.release()
+        if self._thread.ident:
+            self._thread.join()
+
+    def _work(self) -> None:
+        driver, machine = self._driver, self._machine
+        try:
+            for self._slot in self._slots:
+                machine.reset(driver.board)
+                machine.shared["seed"] = driver.world.program_seeds[self._slot]
+                self._link.aim(self._slot, machine.pins_address)
+                self._steps_left = self._steps
+                machine.refuel(_SPARE_FUEL)
+                if trap := machine.run():
+                    self._take_news()
+                    driver.fail(self._slot, remarks.fault(trap, machine.shared))
+                if driver.stopping:
+                    break
+        except BaseException as error:
+            self._error = error
+        self._ended = True
+        self._done.release()
+
+    def _wait(self) -> bool:
+        """The sketch calls this when it may do no more steps, or its console is full."""
+        try:
+            self._take_news()
+            while not self._link.steps_allowed and not self._machine.shared["pins"]["stepped"] and not self._driver.stopping:
+                if self._steps_left:
+                    steps = min(self._steps_left, _SLICE_US // self._driver.world.step_us)
+                    self._steps_left -= steps
+                    self._link.allow(steps)
+                    self._machine.refuel(_SPARE_FUEL + steps * self._driver.world.step_us * _FUEL_A_US)
+                elif self._last:
+                    return False
+                else:
+                    self._done.release()
+                    self._go.acquire()
+        except BaseException as error:  # it cannot pass through the sketch
+            self._error = error
+        return not (self._driver.stopping or self._error)
+
+    def _take_news(self) -> None:
+        driver, shared = self._driver, self._machine.shared
+        run = driver.runs[self._slot]
+        if length := min(shared["console_length"], CONSOLE_BYTES):
+            if run.length <= driver.output_limit:
+                run.pieces.append(run.decoder.decode(shared["console"][:length].tobytes()).replace("\r", ""))
+                run.length += len(run.pieces[-1])
+            shared["console_length"], shared["console_is_open"] = 0, run.length <= driver.output_limit
+        if not self._steps_left or self._link.steps_allowed:
+            warnings = tuple(remarks.warnings(shared, driver.sites, driver.world.body))
+            run.remarks = Remarks(remarks.loop_hz(shared, driver.world.time_us(self._slot)), warnings)
+
+
+class SketchDriver:
+    confinement = Confinement("wasm")
+
+    def __init__(self, wasm: bytes, sites: Mapping[int, Site], world: "World", output_limit: int) -> None:
+        self.wasm, self.sites, self.world, self.output_limit = wasm, sites, world, output_limit
+        self.board = wired_board(world.body)
+        self.board["console_is_open"] = output_limit > 0
+        self.runs = [_Run() for _ in world.program_seeds]
+        self.faults: dict[int, Fault] = {}
+        self.stopping = False
+        self._lanes: list[_Lane] = []
+
+    def begin(self) -> None:
+        """Time 0 is done with the first steps, when it is known whether they are the last."""
+
+    def advance(self, steps: int, *, last: bool = False) -> None:
+        if not self._lanes:
+            slots = list(range(len(self.runs)))
+            self._lanes = [_Lane(self, group) for group in ([slots] if last else [[slot] for slot in slots])]
+        for lane in self._lanes:
+            lane.advance(steps, last)
+
+    def fail(self, slot: int, fault: Fault) -> None:
+        if fault.outcome == Outcome.TIMEOUT:  # so that a batch can give up
+            raise DriverDiedError(slot, fault, certain=True)
+        self.faults[slot] = fault
+        self.world.stop(slot)
+
+    def remarks(self, slot: int) -> Remarks:
+        return self.runs[slot].remarks
+
+    def internal_state(self) -> str:
+        loop_hz = self.runs[0].remarks.loop_hz
+        return f"{loop_hz:,g} loops a second" if loop_hz else "no loop yet"
+
+    def printed(self, slot: int, last: int | None = None) -> str:
+        run, start = self.runs[slot], -last if last else 0
+        text = "".join(run.pieces[start:])
+        if (excess := run.length - self.output_limit) > 0:
+            text = f"{text[:-excess]}\n[output cut off after {self.output_limit:,} characters]\n"
+        return printable(text[start:])
+
+    def abort(self) -> None:
+        self.stopping = True
+
+    def close(self) -> None:
+        self.abort()
+        for lane in self._lanes:
+            lane.close()
+        self._lanes = []

@@ -1,0 +1,16 @@
+"""Telling a sketch from other robots. Every start of Trundle imports this."""
+
+import os
+from contextlib import suppress
+
+SKETCH_SUFFIXES = ".ino", ".pde"
+SOURCE_SUFFIXES = ".cpp", ".cc", ".cxx", ".c"
+HEADER_SUFFIXES = ".h", ".hpp", ".hh", ".tpp", ".ipp"
+
+
+def is_sketch(robot: str) -> bool:
+    if os.path.isdir(robot):
+        with suppress(OSError):
+            return any(name.lower().endswith(SKETCH_SUFFIXES) for name in os.listdir(robot))
+        return False
+    return robot.lower().endswith(SKETCH_SUFFIXES + SOURCE_SUFFIXES)

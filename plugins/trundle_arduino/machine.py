@@ -1,0 +1,121 @@
+"""A sketch loaded into wasmtime. Only this file knows wasmtime, and it reaches into its private C interface.
+
+The public one can only call Python, which would take two hundred times as long as the step itself.
+"""
+
+import ctypes
+import os
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import wasmtime
+from wasmtime import _ffi
+
+from trundle_arduino.shared import SHARED
+
+_NATIVE_STACK_BYTES = 256 * 1024
+_IMPORTS = "step", "wait"
+_ffi_any: Any = _ffi
+_CALLBACK = _ffi_any.wasmtime_func_unchecked_callback_t
+_NO_FINALISER = ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p))
+_STOP = b"stopped by Trundle"
+
+Step = tuple[int, int] | Callable[[], None]
+"""A C function and its argument, or Python."""
+
+
+class Trap(NamedTuple):
+    kind: str
+    """As wasmtime names it, or STACK_OVERFLOW for the stack in the sketch's memory too."""
+    frames: list[tuple[str, str, int]]
+    """Function, file and line, innermost first."""
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    # Lines in a backtrace can be asked for in no other way. The variable is read here, once.
+    users, os.environ["WASMTIME_BACKTRACE_DETAILS"] = os.environ.get("WASMTIME_BACKTRACE_DETAILS"), "1"
+    config = wasmtime.Config()
+    if users is None:
+        del os.environ["WASMTIME_BACKTRACE_DETAILS"]
+    config.consume_fuel = True
+    config.max_wasm_stack = _NATIVE_STACK_BYTES
+    config.parallel_compilation = False
+    config.wasm_threads = config.wasm_relaxed_simd = False
+    config.memory_reservation = 1 << 32
+    return wasmtime.Engine(config)
+
+
+@lru_cache(4)
+def load_module(wasm: bytes) -> wasmtime.Module:
+    """Raises ValueError."""
+    try:
+        module = wasmtime.Module(_engine(), wasm)
+    except wasmtime.WasmtimeError as error:
+        raise ValueError(f"it does not load: {str(error).partition(chr(10))[0]}.") from None
+    for wanted in module.imports:
+        if wanted.module != "trundle" or wanted.name not in _IMPORTS:
+            raise ValueError(f"it calls {wanted.name}, which an Arduino does not have.")
+    return module
+
+
+class Machine:
+    """It can run the sketch again and again, each time from its first state."""
+
+    def __init__(self, wasm: bytes, step: Step, wait: Callable[[], bool]) -> None:
+        """`wait` says whether to go on."""
+        module = load_module(wasm)
+        self._store = store = wasmtime.Store(_engine())
+        self._callbacks: list[object] = []
+        functions = {"step": self._import(step), "wait": self._import(lambda: not wait())}
+        store.set_fuel(10**6)
+        instance = wasmtime.Instance(store, module, [functions[str(wanted.name)] for wanted in module.imports])
+        exports: Any = instance.exports(store)
+        self._run, self._stack_pointer, memory = exports["run"], exports["__stack_pointer"], exports["memory"]
+        self._stack_top = self._stack_pointer.value(store)
+        self._memory = np.ctypeslib.as_array(memory.data_ptr(store), (memory.data_len(store),))  # it cannot grow or move
+        self._first_state = self._memory.copy()
+        start = exports["trundle_shared"].value(store)
+        self._shared_bytes = self._memory[start : start + SHARED.itemsize]
+        self.shared: Any = self._shared_bytes.view(SHARED)[0]
+        self.pins_address: int = self._memory.ctypes.data + start
+
+    def reset(self, shared: Any) -> None:
+        self._memory[:] = self._first_state
+        self._shared_bytes[:] = np.frombuffer(shared.data, np.uint8)
+        self._stack_pointer.set_value(self._store, self._stack_top)
+
+    def refuel(self, instructions: int) -> None:
+        self._store.set_fuel(instructions)
+
+    def run(self) -> Trap | None:
+        """Until `wait` stops it, or it traps."""
+        try:
+            self._run(self._store)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+            if _STOP.decode() in (story := str(error)):
+                return None
+            code = error.trap_code if isinstance(error, wasmtime.Trap) else None
+            kind = code.name if code else "UNKNOWN"
+            if kind == "MEMORY_OUT_OF_BOUNDS" and not 1024 < self._stack_pointer.value(self._store) <= self._stack_top:
+                kind = "STACK_OVERFLOW"
+            frames = re.findall(r"(?m)^.*(?:!| - )(.*)\n\s+at (.*?):(\d+)(?::\d+)?$", story)
+            return Trap(kind, [(function, file, int(line)) for function, file, line in frames])
+        return Trap("UNKNOWN", [])
+
+    def _import(self, function: tuple[int, int] | Callable[[], Any]) -> wasmtime.Func:
+        """A Python function that returns true stops the sketch. wasmtime passes more arguments than the step takes."""
+
+        def call(*_: object) -> int:
+            assert callable(function)
+            return ctypes.addressof(_ffi_any.wasmtime_trap_new(_STOP, len(_STOP)).contents) if function() else 0
+
+        callback, argument = (_CALLBACK(call), 0) if callable(function) else (_CALLBACK(function[0]), function[1])
+        self._callbacks.append(callback)
+        raw, kind = _ffi_any.wasmtime_func_t(), wasmtime.FuncType([], [])
+        context = self._store._context()
+        _ffi_any.wasmtime_func_new_unchecked(context, kind.ptr(), callback, argument, _NO_FINALISER, ctypes.byref(raw))
+        return wasmtime.Func._from_raw(raw)

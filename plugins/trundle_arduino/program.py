@@ -1,0 +1,67 @@
+"""A sketch as a program."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trundle import RobotLoadError
+from trundle.runtime import Confinement, Driver, Settings, one_line
+from trundle_arduino.build.cache import kept
+from trundle_arduino.build.compiler import Build, compile_sketch
+from trundle_arduino.build.instrument import Site
+from trundle_arduino.driver import SketchDriver
+from trundle_arduino.machine import load_module
+from trundle_arduino.parameters import Definitions
+from trundle_arduino.sources import Sketch, read_sketch
+
+if TYPE_CHECKING:
+    from trundle.runtime import World
+
+_MOST_WARNINGS = 10
+
+
+@dataclass(frozen=True)
+class SketchProgram:
+    name: str
+    sha256: str
+    parameters: Mapping[str, float]
+    files: list[Path]
+    warnings: Sequence[str]
+    wasm: bytes
+    sites: Mapping[int, Site]
+    confinement = Confinement("wasm")
+    lockstep = False
+
+    def start(self, world: "World", output_limit: int) -> Driver:
+        return SketchDriver(self.wasm, self.sites, world, output_limit)
+
+
+def load_sketch(robot: str, settings: Settings, board: str) -> SketchProgram:
+    sketch = read_sketch(robot)
+    definitions = Definitions(sketch)
+    values = definitions.values(settings.set)
+    build = _build(definitions.sketch_with(values), mega=board == "mega", must_confine=settings.sandbox == "require")
+    warnings = [f"{text}." for text in build.warnings[:_MOST_WARNINGS]]
+    if len(build.warnings) > _MOST_WARNINGS:
+        warnings.append(f"There are {len(build.warnings) - _MOST_WARNINGS} more of the kind.")
+    warnings += [f"--set {name} is only its first value: the sketch changes it." for name in values if name in definitions.assigned]
+    if build.unconfined:
+        warnings.append(f"The compiler was NOT confined: {build.unconfined}. A sketch can make it read your files.")
+    try:
+        load_module(build.wasm)
+    except ValueError as error:
+        raise RobotLoadError(f"{robot}: {error}") from None
+    files = [sketch.folder / name for name in sketch.texts]
+    return SketchProgram(
+        one_line(sketch.name, 100), sketch.sha256, definitions.defaults() | values, files, warnings, build.wasm, build.sites
+    )
+
+
+def _build(sketch: Sketch, *, mega: bool, must_confine: bool) -> Build:
+    def make() -> tuple[object, bytes]:
+        build = compile_sketch(sketch, mega=mega, must_confine=must_confine)
+        return [list(build.sites.items()), build.warnings, build.unconfined], build.wasm
+
+    (sites, warnings, unconfined), wasm = kept((sketch.sha256, str(sketch.folder), mega, must_confine), make)
+    return Build(wasm, {number: Site(*site) for number, site in sites}, warnings, unconfined)

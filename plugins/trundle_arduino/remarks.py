@@ -1,0 +1,79 @@
+"""In words: what a sketch's core noted, and why the sketch trapped. The numbers are the sketch's, and may be anything."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from trundle.runtime import Body, Fault, Outcome, one_line
+from trundle_arduino.build.compiler import MEMORY_BYTES, STACK_BYTES
+from trundle_arduino.build.instrument import Site
+from trundle_arduino.machine import Trap
+from trundle_arduino.shared import CYCLES_PER_US, MAX_NOTES, Note
+
+_NOTES = {
+    Note.DIVISION_BY_ZERO: "{place}: division by zero. It carries on as an Uno does: x / 0 is -1, and x % 0 is x",
+    Note.EMPTY_MAP: "{place}: map() over an empty range divides by zero. It carries on as an Uno does",
+    Note.WIDE_INT: "{place}: {name} no longer fits an Uno's 16-bit int, and would wrap round there. Make it a long",
+    Note.OUT_OF_BOUNDS: "{place}: an index is outside its array. What lies there is not the same as on a board",
+    Note.NO_SUCH_PIN: "it uses pin {site}, which the {board} board does not have",
+    Note.ONLY_ANALOG: "pin {pin} of a Nano is only analog, so digitalRead() gives LOW",
+    Note.PULL_UP_DRIVES: "pin {pin} drives a motor with only its pull-up. Give it pinMode({pin}, OUTPUT)",
+    Note.DUTY_WRAPS: "analogWrite() on pin {pin} gets a value outside 0 to 255, which wraps round",
+    Note.TIMER_TAKEN: "pin {pin} has no PWM while its timer does other work, such as that of the Servo library",
+    Note.SERIAL_SHARES_PIN: "a motor is on pin {pin}, which Serial takes over on a real board",
+    Note.SERIAL_NOT_BEGUN: "it prints to a serial port before begin(), so nothing comes out",
+    Note.NO_SUCH_INTERRUPT: "attachInterrupt() is given a pin that has no interrupt on the {board} board",
+    Note.NOT_CALIBRATED: "its QTR sensors are read before calibrate(), so they give nothing",
+    Note.EMPTY_BUS: "it calls a device over Wire, and nothing is on that bus here",
+    Note.OUT_OF_MEMORY: "it ran out of memory",
+}
+_TRAPS = {
+    "STACK_OVERFLOW": f"stack overflow: it recursed too deeply, or has over {STACK_BYTES // 1024} KB of local variables",
+    "MEMORY_OUT_OF_BOUNDS": "it used memory that is not there, through a bad pointer or index",
+    "UNREACHABLE": "it did something that C++ leaves undefined",
+    "OUT_OF_FUEL": "it computed far more than a board could in that time, with no loop or call to let time pass",
+}
+_BAD_CALL = "it called a function through a bad pointer"
+
+
+def loop_hz(shared: Any, time_us: int) -> float | None:
+    """To three digits. If loop() has stopped returning, its rounds of reading and writing are counted."""
+    set_up_at, began_at, now = int(shared["set_up_at"]), int(shared["loop_began_at"]), time_us * CYCLES_PER_US
+    count, cycles = int(shared["loops"]), began_at - set_up_at
+    if now - began_at > cycles and (shared["rounds"] > 1 or count == 0):
+        count, cycles = int(shared["rounds"]), now - began_at
+    return float(f"{count / cycles * 1e6 * CYCLES_PER_US:.3g}") if count > 0 and cycles > 0 else None
+
+
+def notes_of(shared: Any) -> list[tuple[int, int, int]]:
+    return list(shared["notes"][: min(max(shared["note_count"], 0), MAX_NOTES)].tolist())
+
+
+def warnings(shared: Any, sites: Mapping[int, Site], body: Body) -> Iterator[str]:
+    named = set()
+    for kind, number, _ in notes_of(shared):
+        site = sites.get(number, Site("", 0))
+        if kind in _NOTES and not (kind == Note.WIDE_INT and site.name in named):
+            named.add(site.name if kind == Note.WIDE_INT else None)
+            facts = {"place": _place(site.file, site.line), "name": site.name, "site": number, "board": body.board}
+            yield one_line(_NOTES[Note(kind)].format(pin=body.pins.label(number) if "{pin}" in _NOTES[Note(kind)] else "", **facts))
+
+
+def fault(trap: Trap, shared: Any) -> Fault:
+    own = [(function, file, line) for function, file, line in trap.frames if "trundle_arduino" not in file and line]
+    frames = [one_line(f"{_place(file, line)}, in {function}") for function, file, line in own]
+    cause = _TRAPS.get(trap.kind, _BAD_CALL)
+    for kind, _, _ in notes_of(shared)[-1:] if trap.kind == "UNREACHABLE" else ():
+        cause = {
+            Note.NULL_CALL: "it called address 0, which resets a board",
+            Note.ABORTED: "it called abort(), or an assert() failed",
+            Note.OUT_OF_MEMORY: f"out of memory: `new` has used up all {MEMORY_BYTES // 1024} KB. An Uno has 2 KB",
+        }.get(kind, cause)  # type: ignore[call-overload]
+    return Fault(
+        Outcome.TIMEOUT if trap.kind == "OUT_OF_FUEL" else Outcome.CRASHED,
+        cause + (f" ({frames[0]})" if frames else ""),
+        "\n  ".join(["It was in (innermost first):", *dict.fromkeys(frames)]) if frames else "",
+    )
+
+
+def _place(file: str, line: int) -> str:
+    return f"{file.removeprefix('./')}:{line}" if line else "somewhere"

@@ -1,0 +1,157 @@
+"""Which files make a sketch."""
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from trundle import InputError, RobotLoadError
+from trundle.runtime import decode, read_bytes
+from trundle_arduino.finding import HEADER_SUFFIXES, SKETCH_SUFFIXES, SOURCE_SUFFIXES
+from trundle_arduino.tokens import tokens_of
+
+MOST_FILES, MOST_BYTES = 200, 2_000_000
+_INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
+
+
+@dataclass(frozen=True)
+class Sketch:
+    folder: Path
+    texts: dict[str, str]
+    """By path from the folder."""
+    tabs: tuple[str, ...]
+    """Those that are joined into one, the main one first."""
+    left_out: tuple[str, ...] = ()
+    """Sketch files beside it that look like tabs, but were not taken for its own."""
+
+    @property
+    def name(self) -> str:
+        return self.tabs[0]
+
+    @property
+    def others(self) -> list[str]:
+        """The sources that are compiled one by one."""
+        return [name for name in self.texts if name.lower().endswith(SOURCE_SUFFIXES) and name not in self.tabs]
+
+    @property
+    def includes(self) -> set[str]:
+        return {name for text in self.texts.values() for name in _includes(text)}
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(repr((self.tabs, sorted(self.texts.items()))).encode()).hexdigest()
+
+    def shown(self, name: str) -> str:
+        """A file as the user would type it."""
+        return str(self.folder / name) if name in self.texts else name
+
+    def line(self, name: str, number: int) -> str:
+        return "".join(self.texts.get(name, "").split("\n")[number - 1 : number]).strip()
+
+
+def read_sketch(robot: str) -> Sketch:
+    """A folder that is given, or that is named after a file in it, is all one sketch.
+
+    Any other file is a sketch by itself, with the headers that it includes and the sources of the same names: its
+    neighbours may be other versions, or other people's.
+    """
+    try:
+        path = Path(robot)
+        files = _Files(path if path.is_dir() else path.parent)
+        main = files.main(path)
+        if main is None:
+            return files.loose(path.name)
+        return files.whole(main)
+    except InputError as error:
+        raise RobotLoadError(str(error)) from None
+    except OSError as error:
+        raise RobotLoadError(f"{robot}: cannot read it: {error.strerror}.") from None
+
+
+def _includes(text: str) -> Iterator[str]:
+    for token in tokens_of(text):
+        if match := _INCLUDE.match(token.text):
+            yield match[1]
+
+
+def _is_program(text: str) -> bool:
+    words = " ".join(token.text for token in tokens_of(text))
+    return bool(re.search(r"\b(void setup|int main) \( [^();]*\) \{", words))
+
+
+class _Files:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._texts = folder, dict[str, str]()
+        self._names = self._listed("")
+
+    def main(self, path: Path) -> str | None:
+        """Of the folder, if the path stands for all of it."""
+        sketches = self._ending(SKETCH_SUFFIXES)
+        folder_name = re.sub(r"(-master|-main)?( ?\(\d+\))?$", "", self._folder.resolve().name.lower())
+        named = [name for name in sketches if name.rpartition(".")[0].lower() in (folder_name, self._folder.resolve().name.lower())]
+        if not path.is_dir():
+            is_tab = named and path.name in sketches and not _is_program(self._read(path.name))
+            return named[0] if path.name in named or is_tab else None
+        programs = named or [name for name in sketches if _is_program(self._read(name))] or sketches[:1]
+        if len(programs) != 1:
+            choice = ", ".join(programs[:5]) + ", ..." * (len(programs) > 5)
+            raise InputError(f"{path}: there are {len(programs)} sketches in this folder. Give one of them: {choice}")
+        return programs[0]
+
+    def whole(self, main: str) -> Sketch:
+        has_program = _is_program(self._read(main))
+        sketches = sorted(set(self._ending(SKETCH_SUFFIXES)) - {main}, key=lambda name: (name.lower(), name))
+        beside = [*sketches, *self._ending(SOURCE_SUFFIXES), *self._under("src")]
+        own = [name for name in beside if not (has_program and _is_program(self._read(name)))]
+        return self._with_headers([main, *own], (main, *(name for name in sketches if name in own)))
+
+    def loose(self, main: str) -> Sketch:
+        return self._with_headers([main], (main,), tuple(name for name in self._ending(SKETCH_SUFFIXES) if name != main))
+
+    def _with_headers(self, names: list[str], tabs: tuple[str, ...], left_out: tuple[str, ...] = ()) -> Sketch:
+        for name in names:  # it grows
+            for included in _includes(self._read(name)):
+                if (header := self._find(name, included)) and header not in names:
+                    stem = header.rpartition(".")[0]
+                    sources = (self._find("", stem + suffix) for suffix in SOURCE_SUFFIXES)
+                    names += [header, *(one for one in sources if one and one not in (*names, header) and not _is_program(self._read(one)))]
+        return Sketch(self._folder, {name: self._read(name) for name in names}, tabs, left_out)
+
+    def _find(self, includer: str, included: str) -> str | None:
+        """In any letter case, as on the Windows or Mac where it may have been written."""
+        for start in (posixpath.dirname(includer), "", "src"):
+            wanted = posixpath.normpath(posixpath.join(start, included.replace("\\", "/")))
+            if wanted.lower().endswith(HEADER_SUFFIXES + SOURCE_SUFFIXES) and not wanted.startswith(("..", "/")):
+                names = self._listed(posixpath.dirname(wanted))
+                if matches := [name for name in names if name.lower() == wanted.lower()]:
+                    return wanted if wanted in matches else matches[0]
+        return None
+
+    def _ending(self, suffixes: tuple[str, ...]) -> list[str]:
+        return [name for name in self._names if name.lower().endswith(suffixes)]
+
+    def _under(self, folder: str) -> list[str]:
+        inside = (Path(root).relative_to(self._folder).as_posix() for root, _, _ in os.walk(self._folder / folder))
+        return sorted(name for one in inside for name in self._listed(one) if name.lower().endswith(SOURCE_SUFFIXES))
+
+    def _listed(self, inner: str) -> list[str]:
+        """A link that leads out of the folder could show a stranger's sketch the user's files."""
+        if not (self._folder / inner).is_dir():
+            return []
+        root = self._folder.resolve()
+        with os.scandir(self._folder / inner) as entries:
+            paths = [Path(entry.path) for entry in entries if entry.is_file() and not entry.name.startswith(".")]
+        suffixes = SKETCH_SUFFIXES + SOURCE_SUFFIXES + HEADER_SUFFIXES
+        own = (path for path in paths if path.suffix.lower() in suffixes and path.resolve().is_relative_to(root))
+        return sorted(posixpath.join(inner, path.name) for path in own)
+
+    def _read(self, name: str) -> str:
+        if name not in self._texts:
+            text = decode(read_bytes(self._folder / name, MOST_BYTES))
+            self._texts[name] = re.sub("[\ufeff\u200b\x00\x1a]", "", text)
+            if len(self._texts) > MOST_FILES or sum(map(len, self._texts.values())) > MOST_BYTES:
+                raise InputError(f"{self._folder}: a sketch may have {MOST_FILES} files and {MOST_BYTES // 10**6} MB.")
+        return self._texts[name]
