@@ -78,9 +78,11 @@ class Use(IntFlag):
     AS_PORT_IN = auto()
     AS_INTERRUPT = auto()
     AS_DIGITAL_OUT = auto()
+    AS_HIGH = auto()
     AS_PWM = auto()
     AS_SERVO = auto()
     AS_HAND_MADE_PULSE = auto()
+    AS_OTHER_PULSE = auto()
 
 
 SHARED = np.dtype([

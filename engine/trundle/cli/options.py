@@ -72,7 +72,7 @@ def track_options(command: _Command) -> _Command:
 def simulation_options(command: _Command) -> _Command:
     command = _with_options(_OPTIONS, command)
     for decorate in (
-        set_option,
+        click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."),
         click.argument("track", required=False),
         click.argument("robot", required=False),
     ):
@@ -84,6 +84,3 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
     if unpaired := [value for value in values if "=" not in value]:
         raise InputError(f"--set {unpaired[0]}: write it as NAME=VALUE.")
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in values)} or None
-
-
-set_option = click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from trundle import registry
-from trundle.cli.options import json_option, set_option
+from trundle.cli.options import json_option
 from trundle.cli.terminal import print_json, say
 from trundle.errors import InputError
 from trundle.files import replacing
@@ -15,15 +15,14 @@ from trundle.files import replacing
 @click.argument("robot")
 @click.option("--save", is_flag=True, help="Write it beside the robot, where it is found by itself.")
 @click.option("--out", type=Path, metavar="FILE.toml", help="Write it there.")
-@set_option
 @json_option
-def wiring(robot: str, save: bool, out: Path | None, as_json: bool, **options: object) -> int:
+def wiring(robot: str, save: bool, out: Path | None, as_json: bool) -> int:
     """Guess how the sketch ROBOT is wired, from its names and from how it uses its pins, and print a body file."""
     from trundle.sim.guesses import guess_file
     from trundle.sim.job import guess_body, places_of_body
     from trundle.sim.settings import read_settings
 
-    guess = guess_body(read_settings({"robot": robot, **options}))
+    guess = guess_body(read_settings({"robot": robot}))
     if guess is None:
         raise InputError(f"{robot}: only a sketch's wiring can be guessed. `trundle bodies` has files to start from.")
     if save and not out:

@@ -17,10 +17,16 @@ def guess_file(guess: Guess) -> str:
     return "\n".join([*comments, f"format = {FORMAT}", _toml(guess.keys or {})])
 
 
+def guess_summary(guess: Guess) -> str:
+    if guess.keys:
+        return "The robot has no body file, so its wiring is guessed. See File > Guessed body."
+    why = " ".join(guess.doubts)
+    return f"The robot has no body file, and its wiring cannot be guessed. {why} It gets the {DEFAULT_BODY} body."
+
+
 def guess_text(guess: Guess, robot: str) -> str:
     if not guess.keys:
-        why = " ".join(guess.doubts)
-        return f"The robot has no body file, and its wiring cannot be guessed. {why} It gets the {DEFAULT_BODY} body."
+        return guess_summary(guess)
     wiring = {key: value for key, value in guess.keys.items() if isinstance(value, dict | list | str)}
     lines = [f"  {key} = {_inline(value).as_string()}" for key, value in _flat(wiring)]
     offer = f"To correct it, save it as a file: {command_line(['trundle', 'wiring', robot, '--save'])}"

@@ -13,7 +13,7 @@ from trundle.hookspecs import RuntimeEntry
 from trundle.sandbox.packages import module_paths
 from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, load_body, presets, read_body
 from trundle.sim.body.model import Body
-from trundle.sim.guesses import guess_text
+from trundle.sim.guesses import guess_summary, guess_text
 from trundle.sim.program import Guess, Program
 from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import Scene, build_scene
@@ -40,14 +40,17 @@ def load_program(settings: Settings, body: Body) -> Program:
 def choose_body(settings: Settings) -> tuple[Body, Guess | None]:
     """The body that is named; or else that which the robot's runtime guesses, or the default."""
     guess = None if settings.body else guess_body(settings)
+    if guess and guess.keys == {"preset": DEFAULT_BODY}:
+        return load_body(None), None
     if guess and guess.keys:
         return read_body(guess.keys, "the guessed body"), guess
     return load_body(settings.body), guess
 
 
 def guess_body(settings: Settings) -> Guess | None:
+    """From the robot as it is written: a body that changed with its parameters would hide what they do."""
     runtime, robot = _runtime_of(settings)
-    return runtime.guess(robot, settings) if runtime.guess else None
+    return runtime.guess(robot, settings.but(set=None)) if runtime.guess else None
 
 
 def _runtime_of(settings: Settings) -> tuple[RuntimeEntry, str]:
@@ -85,10 +88,10 @@ def make_job(settings: Settings, track: Track, body: Body, program: Program, gue
     return Job(build_scene(track, body, settings), program, seed, guess)
 
 
-def warnings_of(job: Job) -> list[str]:
+def warnings_of(job: Job, *, at_length: bool = True) -> list[str]:
     warnings = list(job.program.warnings)
     if job.guess:
-        warnings.append(guess_text(job.guess, job.scene.settings.robot))
+        warnings.append(guess_text(job.guess, job.scene.settings.robot) if at_length else guess_summary(job.guess))
     if job.program.confinement.level == "process":
         warnings.append(f"The robot is NOT confined: {job.program.confinement.reason}. It can do all that you can.")
     if job.scene.model[0]["light_line"] and job.scene.settings.line == "auto":

@@ -71,7 +71,8 @@ def _sets_off(model: Record, ground: Ground, run: Record, on_line: bool) -> bool
     run.waiting = False
     _begin_trail(run)
     note(run, run.last_progress)
-    run.bar_was[0], run.bar_was[1] = rested[1], rested[2]
+    if run.next_gate > 0 or not model.has_start_gate:  # it may have crept through that while it was waited for
+        run.bar_was[0], run.bar_was[1] = rested[1], rested[2]
     if run.next_gate == 0:
         run.lap_start = rested[0]
     if model.loop_length > 0 and rested[4]:

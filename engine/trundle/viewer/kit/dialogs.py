@@ -85,19 +85,14 @@ class Message(Dialog):
         return paint.wrap(self.code, "mono", width - paint.px(32))
 
 
-class Question(Message):
-    """Two ways on, besides Cancel. Enter takes the first."""
+class Offer(Message):
+    """A way on, besides Cancel."""
 
     cancel_text = "Cancel"
 
-    def __init__(self, title: str, text: str, first: Command, second: Command) -> None:
-        super().__init__(title, text)
-        self.accept_text, self._first, self._second = first.label, first, second
-
-    def layout(self, widgets: Widgets, paint: Painter) -> None:
-        super().layout(widgets, paint)
-        place = pygame.Rect(self.body.left, self.rect.bottom - paint.px(52), paint.px(110), paint.px(32))
-        self.second = widgets.button(place, self._second.label, lambda: self._take(self._second))
+    def __init__(self, title: str, text: str, code: str, first: Command) -> None:
+        super().__init__(title, text, code)
+        self.accept_text, self._first = first.label, first
 
     def accept(self) -> None:
         self._take(self._first)
@@ -105,6 +100,19 @@ class Question(Message):
     def _take(self, command: Command) -> None:
         self.close()
         command.action()
+
+
+class Question(Offer):
+    """Two ways on. Enter takes the first."""
+
+    def __init__(self, title: str, text: str, first: Command, second: Command) -> None:
+        super().__init__(title, text, "", first)
+        self._second = second
+
+    def layout(self, widgets: Widgets, paint: Painter) -> None:
+        super().layout(widgets, paint)
+        place = pygame.Rect(self.body.left, self.rect.bottom - paint.px(52), paint.px(110), paint.px(32))
+        self.second = widgets.button(place, self._second.label, lambda: self._take(self._second))
 
 
 class Table(Dialog):

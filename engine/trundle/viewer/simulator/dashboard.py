@@ -8,6 +8,7 @@ from trundle.robot import signals
 from trundle.sim.report import verdict
 from trundle.sim.report.palette import COLOURS
 from trundle.sim.results import Outcome
+from trundle.text import sentence
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.paint import Painter
 from trundle.viewer.kit.scroll import Scroll
@@ -102,6 +103,8 @@ class Dashboard:
             y = self._text(paint, result.detail or "", y, theme.MUTED, "small", 3) + px(2)
             if result.cause:
                 y = self._text(paint, verdict.cause_text(result), y, theme.INK, "small", 5) + px(2)
+        for warning in result.warnings[:3]:
+            y = self._text(paint, sentence(warning), y, theme.MUTED, "small", 4) + px(2)
         if result.laps_s is None:
             return self._text(
                 paint, f"Laps are not measured: {live.job.scene.why_no_laps}.", y, theme.MUTED, "small", 3

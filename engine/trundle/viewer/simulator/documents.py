@@ -8,12 +8,17 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from trundle.files import check_writable, read_own_toml
+from trundle import registry
+from trundle.files import check_writable, read_own_toml, replacing
 from trundle.sim.body.load import describes_a_body
+from trundle.sim.guesses import guess_file
+from trundle.sim.job import places_of_body
 from trundle.sim.settings import read_settings, save_settings
 from trundle.sim.survey import write_track_file
 from trundle.sim.track.load import load_photo
+from trundle.viewer.kit.dialogs import Offer
 from trundle.viewer.kit.files import FileDialog
+from trundle.viewer.kit.menu import Command
 from trundle.viewer.kit.paint import write_png
 from trundle.viewer.simulator import export
 from trundle.viewer.simulator.bench import Bench
@@ -22,7 +27,9 @@ from trundle.viewer.simulator.canvas import Canvas
 if TYPE_CHECKING:
     from trundle.viewer.app import App
 
-_ROBOTS = (".py", ".whl", ".zip")
+
+def _robots() -> set[str]:
+    return {suffix for runtime in registry.installed().runtimes.values() for suffix in runtime.suffixes}
 
 
 def _pictures() -> set[str]:
@@ -57,10 +64,26 @@ class Documents:
         self._ask("Open a track", {".toml", *_pictures()}, lambda path: self._bench.load_track(_short(path)))
 
     def open_robot(self) -> None:
-        self._ask("Open a robot", _ROBOTS, lambda path: self._bench.load_robot(_short(path)), folders_too=True)
+        self._ask("Open a robot", _robots(), lambda path: self._bench.load_robot(_short(path)), folders_too=True)
 
     def open_body(self) -> None:
         self._ask("Open a body", [".toml"], lambda path: self._bench.load_body(_short(path)))
+
+    def show_guess(self) -> None:
+        guess, place = self._bench.rig.guess, Path(places_of_body(self._bench.rig.given.robot)[0])
+        assert guess
+
+        def write(path: Path) -> None:
+            with replacing(path) as file:
+                file.write(guess_file(guess))
+            self._bench.load_body(_short(path))
+            self._tell(f"Saved {path.name}. Correct it, and it loads again.")
+
+        def save() -> None:
+            self._folder = place.parent
+            self._ask("Save the body", [".toml"], write, save_as=place.name)
+
+        self._app.open(Offer("The guessed body", "The robot has no body file of its own.", guess_file(guess), Command("Save …", save)))
 
     def open_photo(self) -> None:
         self._ask("Open a photo of a floor", Image.registered_extensions(), lambda path: self.straighten(_short(path)))

@@ -4,14 +4,15 @@ import os
 from dataclasses import dataclass, field
 
 from trundle.errors import InputError, RobotLoadError
-from trundle.sim.body.load import DEFAULT_BODY, load_body
+from trundle.sim.body.load import load_body
 from trundle.sim.body.model import Body
-from trundle.sim.job import Job, load_program, make_job, with_own_body
-from trundle.sim.program import Program
+from trundle.sim.job import Job, body_name, choose_body, load_program, make_job, with_own_body
+from trundle.sim.program import Guess, Program
 from trundle.sim.settings import OF_THE_PICTURE, Settings, for_single_run
 from trundle.sim.track.load import Track, load_track
 from trundle.viewer.simulator.dummy import Dummy
 
+_SOURCES = ".py", ".ino", ".pde", ".h", ".hpp", ".c", ".cpp"
 Stamps = dict[str, tuple[int, int] | None]
 
 
@@ -30,11 +31,15 @@ class Rig:
     """Of the robot's files, as they were when it was loaded."""
 
     @property
+    def guess(self) -> Guess | None:
+        return self.job.guess
+
+    @property
     def has_robot(self) -> bool:
         return not isinstance(self.program, Dummy)
 
     def batch_job(self) -> Job:
-        return make_job(self.given, self.track, self.body, self.program)
+        return make_job(self.given, self.track, self.body, self.program, self.guess)
 
 
 def stamps_of(paths: list[str]) -> Stamps:
@@ -56,42 +61,43 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
     """
     same = old and all(getattr(old.given, key) == getattr(given, key) for key in ("track", *OF_THE_PICTURE))
     track = old.track if old and same else load_track(given.track, given)
-    body_name = given.body if no_robot else with_own_body(given).body
-    body_stamps = stamps_of([body_name] if body_name and os.path.isfile(body_name) else [])
-    body = load_body(body_name)
+    named = given if no_robot else with_own_body(given)
+    body_stamps = stamps_of([named.body] if named.body and os.path.isfile(named.body) else [])
+    body, guess = load_body(named.body), None
     program: Program = Dummy()
     problem, stamps = "", {}
-    loading = ("robot", "set", "sandbox", "timeout")
+    loading = ("robot", "set", "sandbox", "timeout", "body")
     if no_robot:
         pass
-    elif old and not reload and all(getattr(old.given, key) == getattr(given, key) for key in loading):
-        program, problem, stamps = old.program, old.problem, old.stamps
+    elif old and not reload and old.has_robot | bool(old.problem) and all(getattr(old.given, key) == getattr(given, key) for key in loading):
+        program, problem, stamps, body, guess = old.program, old.problem, old.stamps, old.body, old.guess
     else:
         known = list(old.stamps) if old and old.given.robot == given.robot else []
         stamps = stamps_of([*known, *_own_files(given.robot)])
         try:
-            given, program = _load_again(given) if reload else (given, load_program(given))
-            stamps = stamps_of([str(path) for path in program.files if path.suffix == ".py"]) | stamps
+            body, guess = choose_body(named)
+            given, program = _load_again(given, body) if reload else (given, load_program(given, body))
+            stamps = stamps_of([str(path) for path in program.files if path.suffix.lower() in _SOURCES]) | stamps
         except RobotLoadError as error:
             if old is None or not (known or _own_files(given.robot)):
                 raise
             problem = str(error)
     stamps = stamps | body_stamps
     seed = old.job.seed if old and given.seed is None else given.seed
-    job = make_job(for_single_run(given).but(seed=seed), track, body, program)
-    return Rig(given, track, body, body_name or DEFAULT_BODY, program, job, problem, stamps)
+    job = make_job(for_single_run(given).but(seed=seed), track, body, program, guess)
+    return Rig(given, track, body, body_name(named, guess), program, job, problem, stamps)
 
 
-def _load_again(given: Settings) -> tuple[Settings, Program]:
+def _load_again(given: Settings, body: Body) -> tuple[Settings, Program]:
     """Values set for parameters that the robot no longer takes are dropped."""
     try:
-        return given, load_program(given)
+        return given, load_program(given, body)
     except InputError as error:
         if isinstance(error, RobotLoadError) or not given.set:
             raise
-    defaults = load_program(given.but(set=None)).parameters
+    defaults = load_program(given.but(set=None), body).parameters
     kept = {name: value for name, value in given.set.items() if name in defaults}
-    return _load_again(given.but(set=kept if len(kept) < len(given.set) else None))
+    return _load_again(given.but(set=kept if len(kept) < len(given.set) else None), body)
 
 
 def _own_files(robot: str) -> list[str]:
@@ -101,4 +107,4 @@ def _own_files(robot: str) -> list[str]:
         return []
     if not os.path.isdir(path):
         return [path]
-    return [path, *(entry.path for entry in os.scandir(path) if entry.name.endswith(".py"))][:200]
+    return [path, *(entry.path for entry in os.scandir(path) if entry.name.lower().endswith(_SOURCES))][:200]

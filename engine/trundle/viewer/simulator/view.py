@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from trundle.viewer.app import App
 
 _RIGHT_WIDTH = 300
+_MOST_WARNINGS = 3
 _NOTE_S = 4
 
 
@@ -69,6 +70,7 @@ class SimulatorView(View):
                 Command("Open a track …", files.open_track, "Ctrl+T"),
                 Command("Open a robot …", files.open_robot, "Ctrl+O"),
                 Command("Reload the robot", bench.reload, "F5"),
+                Command("Guessed body …", files.show_guess, enabled=lambda: bool(bench.rig.guess and bench.rig.guess.keys)),
                 None,
                 Command("Open a set-up …", files.open_settings, "Ctrl+L"),
                 Command("Save the set-up …", files.save_settings, "Ctrl+S"),
@@ -190,7 +192,9 @@ class SimulatorView(View):
     def notes(self) -> list[tuple[str, bool]]:
         """What is written on the canvas, and whether each is a warning."""
         bench, live = self.bench, self.bench.live
-        notes = [(warning, True) for warning in warnings_of(live.job)]
+        notes = [(warning, True) for warning in warnings_of(live.job, at_length=False)]
+        if len(notes) > _MOST_WARNINGS:
+            notes[: 1 - _MOST_WARNINGS] = [(f"{notes[0][0]} `trundle run` lists more.", True)]
         if bench.rig.problem:
             notes.append(("The robot does not load. Mend it and save.", True))
         if bench.replaying:

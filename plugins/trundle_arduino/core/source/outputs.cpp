@@ -67,7 +67,7 @@ void pin_changed(uint8_t number) {
   if (is_high != was_high) (is_high ? pin.rose_at : pin.fell_at) = now() + is_high;
   int64_t width = (pin.fell_at - pin.rose_at) / US;
   bool was_pulse = was_high && !is_high && width > 400 && width < 2700;
-  if (was_pulse) used(number, AS_HAND_MADE_PULSE);
+  if (was_high && !is_high) used(number, was_pulse ? AS_HAND_MADE_PULSE : AS_OTHER_PULSE);
   if (pin.pulse) {
     set_pulse(number, pin.pulse);
   } else if (shared.wired_to[number] != SERVO_MOTOR || pin.has_duty || !pin.is_output) {
@@ -106,7 +106,7 @@ void write_digital(uint8_t pin, bool high) {
   if (!exists(pin)) return;
   if (pins[pin].has_duty) release_timer(pin);
   pins[pin].is_high = high, pins[pin].has_duty = false;
-  used(pin, AS_DIGITAL_OUT), pin_changed(pin);
+  used(pin, AS_DIGITAL_OUT | AS_HIGH * high), pin_changed(pin);
   last_written[pin] = AS_LEVEL + high;
 }
 

@@ -43,6 +43,7 @@ TRUNDLE_HOOK void trundle_spend(int cycles) { trundle::spend(cycles); }
 TRUNDLE_HOOK void trundle_idle(int cycles) { trundle::spend(trundle::cycles_left > 0 ? trundle::cycles_left : cycles); }
 TRUNDLE_HOOK void trundle_note(int kind, int site) { trundle::note(kind, site); }
 TRUNDLE_HOOK void trundle_calling(int site) { trundle::site_of_call = site; }
+TRUNDLE_HOOK void __ubsan_handle_out_of_bounds_minimal() {}  // in the libraries; the user's become notes
 TRUNDLE_HOOK void trundle_allow(int interrupts) { trundle::allow_interrupts(interrupts); }
 
 TRUNDLE_HOOK void trundle_calling_through(void *function, int site) {

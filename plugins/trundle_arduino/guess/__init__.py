@@ -1,0 +1,100 @@
+"""Guessing a sketch's body. It is watched at work, its names are read, and the likeliest wirings are tried on a track."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from trundle import InputError
+from trundle.runtime import BOARDS, Guess, Settings, try_body
+from trundle_arduino.build.cache import kept
+from trundle_arduino.build.unsupported import NeedsMegaError
+from trundle_arduino.guess import events, inputs, motors
+from trundle_arduino.guess.choices import Choice
+from trundle_arduino.guess.names import Names
+from trundle_arduino.guess.probe import Usage, watch_at_random
+from trundle_arduino.program import SketchProgram, load_sketch
+from trundle_arduino.shared import Use
+from trundle_arduino.sources import read_sketch
+
+_MOST_TRIES = 64
+_CLOSE_MM = 12
+_PULSE_OF_90_DEGREES = 1472
+_CLASSIC_SERVOS, _CLASSIC_SENSORS = {12, 13}, range(3, 8)
+
+
+def guess_body(robot: str, settings: Settings) -> Guess:
+    try:
+        program, board = load_sketch(robot, settings, "nano"), "nano"
+    except NeedsMegaError:
+        program, board = load_sketch(robot, settings, "mega"), "mega"
+    key = "guess", program.sha256, sorted(program.parameters.items())
+    (keys, doubts), _ = kept(key, lambda: (_guess(robot, settings, program, board), b""))
+    return Guess(keys, tuple(doubts))
+
+
+def _guess(robot: str, settings: Settings, program: SketchProgram, board: str) -> Guess:
+    sketch = read_sketch(robot)
+    names = Names(sketch, board)
+    if board != "mega" and _is_classic(watch_at_random(program.wasm, board, runs=1, seconds=3), names):
+        return Guess({"preset": "classic"})
+    usage = watch_at_random(program.wasm, board, names.commands)
+    if board != "mega" and usage.missing_pins:
+        program, board = load_sketch(robot, settings, "mega"), "mega"
+        usage = watch_at_random(program.wasm, board, names.commands)
+    elif board == "nano" and not any(usage.how[BOARDS["uno"].pin_count :]):
+        board = "uno"
+    names = Names(sketch, board)
+    if board != "mega" and _is_classic(usage, names):
+        return Guess({"preset": "classic"})
+    found = inputs.find_inputs(usage, names)
+    drives = motors.find_motors(usage, names, found.taken)
+    if not drives or not found.row:
+        lacking = [text for text, there in (("drive two motors", drives), ("read a line sensor", found.row)) if not there]
+        return Guess(None, (f"It was not seen to {' or to '.join(lacking)}.",))
+    happenings = events.find_events(program.wasm, board, names, found, drives[0].value)
+    build = {"board": board, "wheel_base_mm": 110, "top_speed_mm_s": 300, "motor_lag_ms": 30}
+    if servo := drives[0].value["left"].get("servo"):
+        stops_by_angle = any(moment.outputs[BOARDS[board].pin(servo)] == _PULSE_OF_90_DEGREES for moment in usage.moments)
+        build = {"board": board, "wheel_base_mm": 100, "top_speed_mm_s": 375} | ({"dead_band": 0.1} if stops_by_angle else {})
+    return _best(program, [build | keys for keys in _wirings(drives, found, happenings)], found.doubts)
+
+
+def _is_classic(usage: Usage, names: Names) -> bool:
+    read = usage.pins(Use.AS_DIGITAL_IN | Use.AS_ANALOG_IN | Use.AS_TIMED)
+    is_wired = set(usage.pins(Use.AS_SERVO)) == _CLASSIC_SERVOS and not names.side(13) < 0 < names.side(12)
+    return is_wired and bool(read) and all(pin in _CLASSIC_SENSORS for pin in read) and usage.moved_at_once
+
+
+def _wirings(drives: Sequence[Choice], found: inputs.Inputs, happenings: Sequence[Choice]) -> Iterator[dict[str, Any]]:
+    """The likeliest first."""
+    rows = found.rows()
+    mirrors = Choice(0, False), Choice(1.2 if found.sides_are_named else 0.6, True)
+    for drive, row, mirror, happening in sorted(product(drives, rows, mirrors, happenings), key=lambda all: sum(one.cost for one in all)):
+        wheels, sensors = dict(drive.value), dict(row.value)
+        if mirror.value and found.sides_are_named:
+            wheels["left"], wheels["right"] = wheels["right"], wheels["left"]
+        elif mirror.value:
+            sensors["pins"] = sensors["pins"][::-1]
+        yield {
+            "motors": wheels,
+            "sensors": sensors,
+            **found.others,
+            **({"events": happening.value} if happening.value else {}),
+        }
+
+
+def _best(program: SketchProgram, bodies: list[dict[str, Any]], doubts: Sequence[str]) -> Guess:
+    followed: list[tuple[float, int]] = []
+    for index, keys in enumerate(bodies[:_MOST_TRIES]):
+        try:
+            trial = try_body(program, keys)
+        except InputError as error:
+            return Guess(None, (f"What it seems to be wired to cannot be: {str(error).partition(': ')[2].strip()}",))
+        if trial.finished:
+            followed.append((trial.offset_mm, index))
+        if followed and (min(followed)[0] < _CLOSE_MM or index > followed[0][1] + 8):
+            break
+    if followed:
+        return Guess(bodies[min(followed)[1]], ("With this wiring it follows a gentle bend.", *doubts))
+    unsure = "It follows a gentle bend with none of the likely wirings, so check the sides, the directions and `dark`."
+    return Guess(bodies[0], (unsure, *doubts))
