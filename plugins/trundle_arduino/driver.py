@@ -15,9 +15,9 @@ from trundle_arduino.shared import CONSOLE_BYTES
 if TYPE_CHECKING:
     from trundle.runtime import World
 
-_SLICE_US = 20_000_000
+_SLICE_US = 60_000_000
 """After this much simulated time, the sketch comes back for fuel, and can be stopped."""
-_FUEL_A_US, _SPARE_FUEL = 100, 200_000_000
+_FUEL_A_US, _SPARE_FUEL = 60, 200_000_000
 """WebAssembly instructions. A microsecond of an Uno's time takes up to about 30."""
 
 
@@ -37,7 +37,7 @@ class _Lane:
     def __init__(self, driver: "SketchDriver", slots: list[int]) -> None:
         self._driver, self._slots = driver, slots
         self._link = driver.world.link()
-        self._machine = Machine(driver.wasm, (self._link.function, self._link.argument), self._wait)
+        self._machine = Machine(driver.wasm, driver.board, (self._link.function, self._link.argument), self._wait)
         self._go, self._done = threading.Semaphore(0), threading.Semaphore(0)
         self._steps = self._steps_left = 0
         self._slot, self._last, self._ended = slots[0], False, False
@@ -61,16 +61,17 @@ class _Lane:
         self._go.release()
         if self._thread.ident:
             self._thread.join()
+        self._machine.close()
 
     def _work(self) -> None:
         driver, machine = self._driver, self._machine
         try:
             for self._slot in self._slots:
-                machine.reset(driver.board)
+                machine.reset()
                 machine.shared["seed"] = driver.world.program_seeds[self._slot]
                 self._link.aim(self._slot, machine.pins_address)
                 self._steps_left = self._steps
-                machine.refuel(_SPARE_FUEL)
+                self._allow_steps()
                 if trap := machine.run():
                     self._take_news()
                     driver.fail(self._slot, remarks.fault(trap, machine.shared))
@@ -81,16 +82,20 @@ class _Lane:
         self._ended = True
         self._done.release()
 
+    def _allow_steps(self) -> None:
+        step_us = self._driver.world.step_us
+        steps = min(self._steps_left, _SLICE_US // step_us)
+        self._steps_left -= steps
+        self._link.allow(steps)
+        self._machine.refuel(_SPARE_FUEL + steps * step_us * _FUEL_A_US)
+
     def _wait(self) -> bool:
         """The sketch calls this when it may do no more steps, or its console is full."""
         try:
             self._take_news()
             while not self._link.steps_allowed and not self._machine.shared["pins"]["stepped"] and not self._driver.stopping:
                 if self._steps_left:
-                    steps = min(self._steps_left, _SLICE_US // self._driver.world.step_us)
-                    self._steps_left -= steps
-                    self._link.allow(steps)
-                    self._machine.refuel(_SPARE_FUEL + steps * self._driver.world.step_us * _FUEL_A_US)
+                    self._allow_steps()
                 elif self._last:
                     return False
                 else:

@@ -7,6 +7,7 @@ import ctypes
 import os
 import re
 from collections.abc import Callable
+from ctypes import byref
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -21,7 +22,6 @@ _IMPORTS = "step", "wait"
 _ffi_any: Any = _ffi
 _CALLBACK = _ffi_any.wasmtime_func_unchecked_callback_t
 _NO_FINALISER = ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p))
-_STOP = b"stopped by Trundle"
 
 Step = tuple[int, int] | Callable[[], None]
 """A C function and its argument, or Python."""
@@ -45,7 +45,6 @@ def _engine() -> wasmtime.Engine:
     config.max_wasm_stack = _NATIVE_STACK_BYTES
     config.parallel_compilation = False
     config.wasm_threads = config.wasm_relaxed_simd = False
-    config.memory_reservation = 1 << 32
     return wasmtime.Engine(config)
 
 
@@ -65,57 +64,61 @@ def load_module(wasm: bytes) -> wasmtime.Module:
 class Machine:
     """It can run the sketch again and again, each time from its first state."""
 
-    def __init__(self, wasm: bytes, step: Step, wait: Callable[[], bool]) -> None:
-        """`wait` says whether to go on."""
+    def __init__(self, wasm: bytes, board: Any, step: Step, wait: Callable[[], bool]) -> None:
+        """`board` is the first `SHARED`. `wait` says whether to go on."""
         module = load_module(wasm)
         self._store = store = wasmtime.Store(_engine())
-        self._callbacks: list[object] = []
+        self._context, self._callbacks, self._stopped = store._context(), list[object](), False
         functions = {"step": self._import(step), "wait": self._import(lambda: not wait())}
         store.set_fuel(10**6)
         instance = wasmtime.Instance(store, module, [functions[str(wanted.name)] for wanted in module.imports])
         exports: Any = instance.exports(store)
         self._run, self._stack_pointer, memory = exports["run"], exports["__stack_pointer"], exports["memory"]
         self._stack_top = self._stack_pointer.value(store)
+        self._raw_stack_top = wasmtime.Val.i32(self._stack_top)._new_raw(store)
         self._memory = np.ctypeslib.as_array(memory.data_ptr(store), (memory.data_len(store),))  # it cannot grow or move
-        self._first_state = self._memory.copy()
         start = exports["trundle_shared"].value(store)
-        self._shared_bytes = self._memory[start : start + SHARED.itemsize]
-        self.shared: Any = self._shared_bytes.view(SHARED)[0]
+        shared = self._memory[start : start + SHARED.itemsize].view(SHARED)
+        shared[0] = board
+        self.shared: Any = shared[0]
         self.pins_address: int = self._memory.ctypes.data + start
+        self._first_state = self._memory.copy()
 
-    def reset(self, shared: Any) -> None:
+    def reset(self) -> None:
         self._memory[:] = self._first_state
-        self._shared_bytes[:] = np.frombuffer(shared.data, np.uint8)
-        self._stack_pointer.set_value(self._store, self._stack_top)
+        _ffi_any.wasmtime_global_set(self._context, byref(self._stack_pointer._global), byref(self._raw_stack_top))
 
     def refuel(self, instructions: int) -> None:
         self._store.set_fuel(instructions)
 
     def run(self) -> Trap | None:
         """Until `wait` stops it, or it traps."""
-        try:
-            self._run(self._store)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            if _STOP.decode() in (story := str(error)):
-                return None
-            code = error.trap_code if isinstance(error, wasmtime.Trap) else None
-            kind = code.name if code else "UNKNOWN"
-            if kind == "MEMORY_OUT_OF_BOUNDS" and not 1024 < self._stack_pointer.value(self._store) <= self._stack_top:
-                kind = "STACK_OVERFLOW"
-            frames = re.findall(r"(?m)^.*(?:!| - )(.*)\n\s+at (.*?):(\d+)(?::\d+)?$", story)
-            return Trap(kind, [(function, file, int(line)) for function, file, line in frames])
-        return Trap("UNKNOWN", [])
+        self._stopped, trap = False, ctypes.POINTER(_ffi_any.wasm_trap_t)()
+        error = _ffi_any.wasmtime_func_call_unchecked(self._context, byref(self._run._func), None, 0, byref(trap))
+        ending = wasmtime.WasmtimeError._from_ptr(error) if error else wasmtime.Trap._from_ptr(trap) if trap else None
+        if self._stopped:
+            return None
+        kind = ending.trap_code.name if isinstance(ending, wasmtime.Trap) and ending.trap_code else "UNKNOWN"
+        if kind == "MEMORY_OUT_OF_BOUNDS" and not 1024 < self._stack_pointer.value(self._store) <= self._stack_top:
+            kind = "STACK_OVERFLOW"
+        frames = re.findall(r"(?m)^.*(?:!| - )(.*)\n\s+at (.*?):(\d+)(?::\d+)?$", str(ending))
+        return Trap(kind, [(function, file, int(line)) for function, file, line in frames])
 
     def _import(self, function: tuple[int, int] | Callable[[], Any]) -> wasmtime.Func:
         """A Python function that returns true stops the sketch. wasmtime passes more arguments than the step takes."""
 
         def call(*_: object) -> int:
             assert callable(function)
-            return ctypes.addressof(_ffi_any.wasmtime_trap_new(_STOP, len(_STOP)).contents) if function() else 0
+            self._stopped = bool(function())
+            return ctypes.addressof(_ffi_any.wasmtime_trap_new(b"stop", 4).contents) if self._stopped else 0
 
         callback, argument = (_CALLBACK(call), 0) if callable(function) else (_CALLBACK(function[0]), function[1])
         self._callbacks.append(callback)
         raw, kind = _ffi_any.wasmtime_func_t(), wasmtime.FuncType([], [])
-        context = self._store._context()
-        _ffi_any.wasmtime_func_new_unchecked(context, kind.ptr(), callback, argument, _NO_FINALISER, ctypes.byref(raw))
+        _ffi_any.wasmtime_func_new_unchecked(self._context, kind.ptr(), callback, argument, _NO_FINALISER, byref(raw))
         return wasmtime.Func._from_raw(raw)
+
+    def close(self) -> None:
+        """At once: it holds much address space, and its callbacks keep it from being freed."""
+        del self.shared, self._memory
+        self._store.close()

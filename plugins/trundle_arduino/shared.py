@@ -8,8 +8,8 @@ import numpy as np
 
 from trundle.runtime import MAX_EVENTS, PINS, signals
 
-MAX_NOTES, MAX_PARTS, CONSOLE_BYTES = 24, 24, 32_768
-TEXT_BYTES = 65_536
+MAX_NOTES, MAX_PARTS, CONSOLE_BYTES = 24, 24, 8192
+TEXT_BYTES = 16_384
 CYCLES_PER_US = 16
 
 
@@ -99,6 +99,7 @@ SHARED = np.dtype([
     ("select_pins", "i4", 4),
     ("has_encoders", "i4"),
     ("encoder_pins", "i4", (2, 2)),
+    ("is_probed", "i4"),           # then the first reading of each pin in each step is noted in `uses`
     ("console_is_open", "i4"),
     ("text_count", "i4"),
     ("texts", np.dtype([("at_us", "i8"), ("end", "i4")], align=True), MAX_EVENTS),

@@ -109,13 +109,15 @@ class Link:
         self._record: Any = np.zeros(1, layout.LINK)
         self._record[0] = 0, 0, 0, *((array.ctypes.data, *array.shape, 0, 0)[:4] for array in arrays)
         self.function: int = step_linked.address
+        self._call = step_linked.ctypes
         self.argument: int = self._record.ctypes.data
 
     def aim(self, slot: int, pins: int) -> None:
-        """At a run, and the address of its program's `PINS`. This must come first, and allows no steps."""
+        """At a run, and the address of its program's `PINS`. This fills those in, and allows no steps."""
         if not 0 <= slot < self._record["runs"][0, 1]:
             raise IndexError(slot)
         self._record["slot"], self._record["pins"], self._record["steps_allowed"] = slot, pins, 0
+        self._call(self.argument)
 
     @property
     def steps_allowed(self) -> int:

@@ -20,7 +20,7 @@ from trundle_arduino.build.unit import Unit
 from trundle_arduino.sources import Sketch
 from trundle_arduino.tokens import declarations
 
-MEMORY_BYTES, STACK_BYTES = 512 * 1024, 64 * 1024
+MEMORY_BYTES, STACK_BYTES = 256 * 1024, 64 * 1024
 SITES_A_UNIT = 100_000
 _MOST_PREPROCESSED = 4_000_000
 _MENDING_ROUNDS = 8
@@ -82,7 +82,7 @@ class _Compiler:
         sketch = self.sketch
         files = {name: text + "\n" for name, text in sketch.texts.items()}
         tabs = ('#line 1 "{}"\n{}\n\n'.format(re.sub(r'(["\\])', r"\\\1", tab), sketch.texts[tab]) for tab in sketch.tabs)
-        files[_JOINED] = "#include <Arduino.h>\n" + "".join(tabs)
+        files[_JOINED] = "#include <Arduino.h>\n" + "".join(tabs) + "#include <trundle/main_loop.h>\n"
         for name in sketch.others:
             if name.lower().endswith(".c"):
                 files[f"{name}.cpp"] = f'#include <Arduino.h>\nextern "C" {{\n#include "{posixpath.basename(name)}"\n}}\n'
@@ -111,7 +111,7 @@ class _Compiler:
         (self.folder / f"{index}.ll").write_bytes(text.encode("latin-1"))
         with ThreadPoolExecutor(1) as helper:
             on_avr = helper.submit(self._clang, "--target=avr", *_FRONT_END, "-fsyntax-only", f"{index}.ii")
-            done = self._clang(WASM, "-fintegrated-cc1", "-O2", "-w", "-c", f"{index}.ll")
+            done = self._clang(WASM, "-fintegrated-cc1", "-O2", "-mllvm", "-inline-threshold=600", "-w", "-c", f"{index}.ll")
         if done.code:
             self._fail(done, [])
         (self.folder / f"{index}.o").write_bytes(done.output)
@@ -160,9 +160,9 @@ class _Compiler:
             return done
         if "initial memory too small" in done.errors:
             raise RobotLoadError(f"{self._name}: its variables do not fit in {MEMORY_BYTES // 1024} KB. An Uno has 2 KB.")
-        if undefined := re.search("undefined symbol: (.*)", done.errors):
+        if undefined := re.search(r"undefined symbol: (.*?)(\.own)?$", done.errors, re.MULTILINE):
             raise RobotLoadError(f"{self._name}: {one_line(undefined[1])} is declared and used, but never defined.")
-        if twice := re.search("duplicate symbol: (.*)", done.errors):
+        if twice := re.search(r"duplicate symbol: (.*?)(\.own)?$", done.errors, re.MULTILINE):
             raise RobotLoadError(f"{self._name}: {one_line(twice[1])} is defined in two of its files.")
         self._fail(done, [])
 

@@ -31,6 +31,10 @@ _RETURNS_LONG = re.compile(r"@_Z\d(millis|micros|map|pulseIn|random)")
 _VALUE = r'[%@](?:"[^"]*"|[-\w.$]+)'
 _INSTRUCTION = re.compile(rf"  (?:({_VALUE}) = )?(?:(?:tail|notail) )?(\w+)(.*?)((?:, ![\w.]+ !\d+)*)$")
 _FUNCTION = re.compile(r"^(define [^\n]*\{)\n(.*?)^\}", re.MULTILINE | re.DOTALL)
+_VARIABLE = re.compile(
+    rf'^(?!@llvm\.)({_VALUE} = (?:(?!external|extern_weak)\w+ )*global .*?)(?:, section "[^"]*")?((?:, comdat[^,]*)?, align \d+(?:, !.*)?)$',
+    re.MULTILINE,
+)
 _HARMLESS_ASSEMBLY = {"": "", "nop": "", "sei": "1", "cli": "0"}
 
 
@@ -49,6 +53,7 @@ def instrument(text: str, own_files: Collection[str], first_site: int) -> tuple[
     """The new text, and the sites that its notes refer to, from `first_site` on."""
     if re.search(r"^module asm", text, re.MULTILINE):
         raise AssemblyError(None)
+    text = re.sub(r"^@llvm\.(compiler\.)?used = .*", "", text, flags=re.MULTILINE)  # it has brought the hooks this far
     module = _Module(text, first_site)
 
     def rewrite(match: re.Match[str]) -> str:
@@ -58,7 +63,14 @@ def instrument(text: str, own_files: Collection[str], first_site: int) -> tuple[
             return match[0]
         return "\n".join([match[1], *_Function(module, match[1], is_own).rewrite(match[2].split("\n")), "}"])
 
-    return _FUNCTION.sub(rewrite, text), module.sites
+    return _set_apart(_FUNCTION.sub(rewrite, text)), module.sites
+
+
+def _set_apart(text: str) -> str:
+    """The variables get a section of their own, and names that the C library cannot have: it has an `index`."""
+    names = set(re.findall(r"^@(?!_Z|trundle_|Serial\d? )(\w+) = ", text, re.MULTILINE)) - set(re.findall(r"@(\d+) ", text))
+    text = _VARIABLE.sub(r'\1, section "sketch"\2', text)
+    return re.sub(r'"[^"]*"|[@$]([\w.$]+)', lambda match: match[0] + ".own" * (match[1] in names), text)
 
 
 class _Module:
@@ -159,7 +171,7 @@ class _Function:
         pointer = operands[operands.find(", ptr ") + 6 : operands.rfind(", align")]
         base = "".join(re.findall(_VALUE, pointer)[-1:])
         name, kind = self._variables.get(base, ("", ""))
-        self._cycles += 0 if base in self._local else _MEMORY
+        self._cycles += 0 if base in self._local and not operands.startswith(" volatile") else _MEMORY
         if _LONG.fullmatch(kind):
             self._long.add(result)
         may_be_register = re.match(r" volatile i(8|16)\b", operands) and not name and base not in self._local

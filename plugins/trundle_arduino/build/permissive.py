@@ -37,8 +37,6 @@ def mends(unit: Unit, one: Diagnostic) -> Iterator[Edit]:
             yield from _around(span, "(long)")
     elif one.text.startswith("no matching"):
         yield from _arguments(tokens, index, one)
-    elif one.text.startswith("a type specifier is required"):
-        yield here.start, here.start, "int "
     elif one.text.startswith("extra qualification on member"):
         yield tokens[index - 2].start, here.start, ""
     elif one.text.startswith("character too large") and len(letter := here.text[1:-1]) == 2:

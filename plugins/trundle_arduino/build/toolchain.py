@@ -101,7 +101,7 @@ def libraries() -> list[Path]:
     with _setting_up:
         libc = _made(f"libc-{metadata.version('ziglang')}", _build_libc)
         core = _made(f"core-{version()}", _build_core)
-    return [*sorted(core.glob("*.o")), *(libc / name for name in _LIBRARIES)]
+    return [core / "core.o", *(libc / name for name in _LIBRARIES)]
 
 
 def _made(name: str, fill: Callable[[Path], None]) -> Path:
@@ -120,16 +120,14 @@ def _made(name: str, fill: Callable[[Path], None]) -> Path:
 
 
 def _build_core(folder: Path) -> None:
-    def build(source: Path) -> None:
-        flags = [WASM, *LANGUAGE, *preprocessor_flags(mega=True), "-O2", "-fno-builtin", "-w", "-c", source]
-        done = run("clang", flags, folder, [source.parent])
-        if done.code:
-            raise InputError(f"The Arduino compiler does not work here: {done.errors[:2000] or done.code}")
-        (folder / f"{source.stem}.o").write_bytes(done.output)
-
-    include_folders()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(build, (CORE / "source").glob("*.cpp")))
+    """As one file, so that its functions are inlined into each other."""
+    sources = sorted((CORE / "source").glob("*.cpp"))
+    write_files(folder, {"core.cpp": "".join(f"#include <{source.name}>\n" for source in sources)})
+    flags = [WASM, *LANGUAGE, *preprocessor_flags(mega=True), "-O2", "-fno-builtin", "-w", "-I", CORE / "source"]
+    done = run("clang", [*flags, "-c", "core.cpp"], folder, [CORE / "source"])
+    if done.code:
+        raise InputError(f"The Arduino compiler does not work here: {done.errors[:2000] or done.code}")
+    (folder / "core.o").write_bytes(done.output)
 
 
 def _build_libc(folder: Path) -> None:

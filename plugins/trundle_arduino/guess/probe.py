@@ -48,14 +48,16 @@ def probe(wasm: bytes, board: str, seconds: float, answer: Answer, serial: Seque
         pins["due"], pins["change_count"] = round(steps * STEP_S * 1e6), 0
         pins["levels_changed"], pins["stepped"] = True, steps * STEP_S <= seconds
 
-    machine = Machine(wasm, step, lambda: False)
-    machine.reset(bare_board(board, serial))
+    machine = Machine(wasm, bare_board(board, serial), step, lambda: False)
     pins, how = machine.shared["pins"], machine.shared["uses"]["how"]
     pins["level"], ever = signals.FLOATING, np.zeros_like(how)
+    machine.shared["is_probed"] = True
     machine.refuel(_FUEL)
     machine.run()
     how |= ever
-    return machine.shared.copy()
+    shared = machine.shared.copy()
+    machine.close()
+    return shared
 
 
 @dataclass

@@ -14,8 +14,8 @@ HOPELESS_AFTER_S = 9.0
 MAX_TIMEOUTS = 100
 """And in any case after this many."""
 _STEPS_A_REPORT = 100
-_FEW_RUNS = 16
-"""Between reports, where each run is done in one go."""
+_REPORT_EVERY_S = 0.4
+"""At most, where each run is done in one go."""
 
 
 @dataclass
@@ -38,7 +38,7 @@ def run_chunk(job: Job, runs: range, report: Callable[[float], None]) -> ChunkRe
     done = ChunkResult()
     waiting = deque(runs)
     lockstep = job.program.lockstep
-    size = largest = len(runs) if lockstep else _FEW_RUNS
+    size, largest = len(runs) if lockstep else 1, len(runs)
     any_finished, wasted_s = False, 0.0
     while waiting and not done.gave_up:
         group = [waiting.popleft() for _ in range(min(size, len(waiting)))]
@@ -51,7 +51,8 @@ def run_chunk(job: Job, runs: range, report: Callable[[float], None]) -> ChunkRe
         death = session.death
         if death is None:
             done.runs += map(session.result, range(len(group)))
-            any_finished, size = True, min(size * 8, largest)
+            is_slow = not lockstep and time.monotonic() - started > _REPORT_EVERY_S / 8
+            any_finished, size = True, min(size if is_slow else size * 8, largest)
             continue
 
         suspect = group.pop(death.slot)

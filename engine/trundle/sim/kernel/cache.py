@@ -17,6 +17,7 @@ def is_compiled(kernel: str = "exchange") -> bool:
     return any(step_folder().glob(f"*/*.{kernel}-*.nbc"))
 
 
+@cache
 def compile_ahead() -> None:
     """Do now what the first run of a compiled program would wait for."""
     if not is_compiled("step_linked"):

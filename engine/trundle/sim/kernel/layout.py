@@ -125,7 +125,8 @@ RUN = np.dtype([  # all that changes
     ("step", "i8"),
     ("tick", "i8"),                # of the noise's clock, at the end of this step
     ("time", "i8"),
-    ("next_dt", "i8"),
+    ("next_dt", "i8"),             # the noise of a step is drawn in the one before, while the processor has time
+    ("next_pulse_noise", "f8", 2),
     ("x", "f8"),
     ("y", "f8"),
     ("heading", "f8"),
@@ -148,7 +149,6 @@ RUN = np.dtype([  # all that changes
     ("pushing", "?"),              # whether the motors are told to go forward, on the whole
     ("first_sensor_pin", "i8"),    # -1: the sensors are on the body's pins
     ("over_line", "i8"),           # a bit for each sensor that is truly over the line
-    ("truly_dark", "i8"),          # a bit for each that is truly over dark
     ("read_dark", "i8"),           # a bit for each that the program is told is dark
     ("flipped", "i8"),
     ("true_readings", "i8"),       # how many more there will be before one is flipped

@@ -4,7 +4,6 @@ import math
 
 from trundle.jit import Record, inline
 from trundle.robot.signals import OUTPUT, PWM, SERVO, SERVO_STOP_US
-from trundle.sim.kernel import noise
 from trundle.sim.kernel.layout import FULL_DRIVE, LEFT_REVERSED, OK
 
 
@@ -55,7 +54,7 @@ def turn_wheel(model: Record, run: Record, wheel: int, dt: int) -> tuple[float, 
         run.driven_at = run.time
     noisy = told
     if driven or run.direct or model.motors[wheel].servo >= 0:
-        noisy += noise.over_the_step(model, run, noise.MOTORS + wheel, model.pulse_spread)
+        noisy += run.next_pulse_noise[wheel]
     drive = min(abs(noisy), model.pulse_limit) * run.battery
     if model.dead_band > 0:
         drive = max(drive - model.dead_band, 0.0) * FULL_DRIVE / (FULL_DRIVE - model.dead_band)

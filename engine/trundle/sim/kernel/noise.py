@@ -48,12 +48,20 @@ def whole_within(run: Record, moment: int, lane: int, spread: int) -> int:
 
 
 @inline
-def over_the_step(model: Record, run: Record, lane: int, spread: int) -> float:
+def draw_ahead(model: Record, run: Record) -> None:
+    run.next_dt = model.dt + model.dt_unit * whole_within(run, run.step + 1, INTERVAL, model.dt_spread)
+    for wheel in range(2):
+        run.next_pulse_noise[wheel] = _over_next_step(model, run, MOTORS + wheel, model.pulse_spread)
+
+
+@inline
+def _over_next_step(model: Record, run: Record, lane: int, spread: int) -> float:
     """The mean of a noise that changes at each tick. So its sum over time is the same at any step."""
     if spread == 0:
         return 0.0
-    end = run.step * model.dt
-    begin, tick, total = end - model.dt, run.tick, 0
+    begin = run.step * model.dt
+    end, total = begin + model.dt, 0
+    tick = (end + NOISE_TICK - 1) // NOISE_TICK
     if begin >= (tick - 1) * NOISE_TICK:
         return float(whole_within(run, tick, lane, spread))
     while tick * NOISE_TICK > begin:

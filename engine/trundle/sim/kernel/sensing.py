@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from trundle.jit import Record, inline
+from trundle.jit import Record, inline, trailing_zeros
 from trundle.robot.signals import FLOATING
 from trundle.sim.kernel import noise
 from trundle.sim.kernel.ground import Ground, brightness, in_world, spot_brightness
 from trundle.sim.kernel.layout import INVERTED, LIGHT_FROM, MIRRORED
+
+_FRACTION = 20
+_PIXEL = 1 << _FRACTION
 
 
 @inline
@@ -33,24 +36,34 @@ def sense(model: Record, ground: Ground, run: Record) -> None:
         read_dark |= dark << index
         put(run, pin_of(model, run, index), level)
     run.over_line, run.read_dark = over_line, read_dark
-    run.truly_dark = over_line ^ ((1 << model.sensor_count) - 1) * model.light_line
 
 
 @inline
-def sees_the_same(model: Record, ground: Ground, run: Record) -> bool:
-    """Whether `sense` would change nothing. Digital sensors of one pixel seldom change, and this is twice as quick."""
+def sense_plainly(model: Record, ground: Ground, run: Record) -> bool:
+    """The same as `sense` in a third of the time, for digital sensors of one pixel. False if this is no such case.
+
+    Places are in fixed point. One too near the edge of a pixel, or of the image, is left to the exact way.
+    """
     if not model.plain_sensors or run.held or run.twist or run.flipped:
         return False
-    per_mm, (rows, columns) = model.pixels_per_mm, ground.floor.shape
-    x, y, cos, sin = run.x * per_mm + 0.5, run.y * per_mm + 0.5, run.cos * per_mm, run.sin * per_mm
+    scale, (rows, columns) = model.pixels_per_mm * _PIXEL, ground.floor.shape
+    x, y, cos, sin = run.x * scale + (_PIXEL / 2 + 1), run.y * scale + (_PIXEL / 2 + 1), run.cos * scale, run.sin * scale
     dark = 0
     for index in range(model.sensor_count):
         ahead, left = model.sensors[index].ahead, model.sensors[index].left
-        column, row = np.uint64(int(x + (ahead * cos - left * sin)) - 1), np.uint64(int(y + (ahead * sin + left * cos)) - 1)
-        if column >= np.uint64(columns - 1) or row >= np.uint64(rows - 1):
+        across, up = int(x + (ahead * cos - left * sin)), int(y + (ahead * sin + left * cos))
+        column, row = np.uint64(across >> _FRACTION), np.uint64(up >> _FRACTION)
+        if column >= np.uint64(columns) or row >= np.uint64(rows) or not (across & _PIXEL - 2 and up & _PIXEL - 2):
             return False
-        dark |= (ground.floor[row + np.uint64(1), column + np.uint64(1)] < LIGHT_FROM) << index
-    return bool(dark == run.read_dark == run.truly_dark)
+        dark |= (ground.floor[row, column] < LIGHT_FROM) << index
+    changed = dark ^ run.read_dark
+    while changed:
+        index = trailing_zeros(changed)
+        changed &= changed - 1
+        sensor = model.sensors[np.uint64(index)]
+        put(run, pin_of(model, run, index), sensor.dark_level if dark >> index & 1 else sensor.light_level)
+    run.read_dark, run.over_line = dark, dark ^ ((1 << model.sensor_count) - 1) * model.light_line
+    return True
 
 
 @inline

@@ -104,18 +104,18 @@ __attribute__((weak)) void yield();
 void pinMode(uint8_t pin, uint8_t mode);
 
 TRUNDLE_INLINE int digitalRead(uint8_t pin) {
-  trundle::spend(trundle::DIGITAL_READ), trundle::sensing();
+  trundle::spend_quietly(trundle::DIGITAL_READ), trundle::sensing();
   uint8_t known = trundle::last_read[pin];
   return __builtin_expect(known == trundle::UNKNOWN, 0) ? trundle::read_digital(pin) : known;
 }
 
 TRUNDLE_INLINE void digitalWrite(uint8_t pin, uint8_t level) {
-  trundle::spend(trundle::DIGITAL_WRITE), trundle::acting();
+  trundle::spend_quietly(trundle::DIGITAL_WRITE), trundle::acting();
   if (trundle::last_written[pin] != trundle::AS_LEVEL + (level != LOW)) trundle::write_digital(pin, level);
 }
 
 TRUNDLE_INLINE void analogWrite(uint8_t pin, int duty) {
-  trundle::spend(trundle::ANALOG_WRITE), trundle::acting();
+  trundle::spend_quietly(trundle::ANALOG_WRITE), trundle::acting();
   if (trundle::last_written[pin] != trundle::AS_DUTY + int16_t(duty)) trundle::write_duty(pin, int16_t(duty));
 }
 

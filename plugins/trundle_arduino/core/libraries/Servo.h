@@ -22,7 +22,7 @@ class Servo {
     writeMicroseconds(value < MIN_PULSE_WIDTH ? map(constrain(value, 0, 180), 0, 180, shortest_, longest_) : value);
   }
   TRUNDLE_INLINE void writeMicroseconds(int pulse) {
-    trundle::spend(trundle::SERVO_WRITE), trundle::acting();
+    trundle::spend_quietly(trundle::SERVO_WRITE), trundle::acting();
     if (pulse == pulse_) return;
     pulse_ = constrain(pulse, shortest_, longest_);
     trundle::write_pulse(pin_, pulse_);

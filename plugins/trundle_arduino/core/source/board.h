@@ -3,8 +3,11 @@
 #include <Arduino.h>
 
 #define TRUNDLE_IMPORT(name) __attribute__((import_module("trundle"), import_name(name)))
+#define VECTOR(name) extern "C" __attribute__((weak)) void name();
 
 namespace trundle {
+
+constexpr int NONE = -1;
 
 TRUNDLE_IMPORT("step") void host_step();
 TRUNDLE_IMPORT("wait") void host_wait();  // for leave to do more steps. The host also empties the console
@@ -28,6 +31,9 @@ void pin_changed(uint8_t pin);
 void send_outputs();
 void tell(int kind, int a, float b);
 void used(uint8_t pin, int how);
+
+// heap.cpp
+bool heap_is_used();
 
 // inputs.cpp
 void levels_arrived();

@@ -15,7 +15,7 @@ int pace = 16;
 
 int64_t board_time() { return counted + ((now() - counted_at) * pace >> 4); }
 
-void step() {
+TRUNDLE_INLINE void step() {
   send_outputs();
   for (host_step(); !shared.pins.stepped; host_step()) host_wait();
   step_began = step_due, step_due = shared.pins.due * US;
@@ -38,7 +38,7 @@ void reschedule() {
 void catch_up() {
   while (cycles_left <= 0) {
     int64_t beyond = -cycles_left;
-    cycles_left = 0;
+    cycles_left = quiet_loops = 0;
     if (next_event >= step_due) step();
     if (is_watching) raise_interrupts();
     reschedule();
@@ -61,9 +61,9 @@ unsigned long millis() { return spend(MILLIS), uint64_t(board_time()) / MS; }
 unsigned long micros() { return spend(MICROS), uint64_t(board_time()) / US & ~3; }
 
 void delay(unsigned long ms) {
-  spend(MICROS);
-  int64_t cycles = int64_t(ms) * MS;
-  wait_until(pace == 16 ? now() + cycles : pace ? now() + cycles * 16 / pace : NEVER);
+  int64_t cycles = MICROS + int64_t(ms) * MS;
+  if (pace == 16 && !is_watching) return spend(cycles);
+  wait_until(pace ? now() + cycles * 16 / pace : NEVER);  // interrupts do not make it longer
 }
 
 void delayMicroseconds(unsigned us) { spend(max(uint16_t(us) & 0x3fff, 1) * US); }  // a board's, too, wraps at 16,384

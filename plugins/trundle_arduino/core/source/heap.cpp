@@ -16,6 +16,8 @@ Block *unused = first;  // where the blocks end
 
 }  // namespace
 
+bool trundle::heap_is_used() { return unused != first; }
+
 void *malloc(size_t bytes) {
   size_t size = sizeof(Block) + (min(bytes, size_t(1) << 30) + 7) / 8 * 8;
   Block *block = first;

@@ -9,6 +9,8 @@ namespace {
 
 constexpr int ECHO_AFTER = 450 * US;
 int64_t poll_again_at[MAX_PINS];
+uint8_t remembered[MAX_PINS], remembered_count;  // the pins that may be in last_read
+bool is_remembered[MAX_PINS];
 int reference_mv = 5000;
 
 // An encoder's counts of one step are played out evenly over the next, so that none is missed.
@@ -51,17 +53,25 @@ int level_of(uint8_t pin) {
   return shared.pins.level[pin];
 }
 
-bool is_high(uint8_t pin, int level) {
+TRUNDLE_INLINE bool is_high(uint8_t pin, int level) {
+  if (level >= 0) return level >= HIGH_FROM;
   if (level == FLOATING || level == AGAINST_THE_PULL) return pins[pin].is_high == (level == FLOATING);
-  return level >= HIGH_FROM || level == PULLED_UP;
+  return level == PULLED_UP;
 }
 
 }  // namespace
 
-void forget_readings() { __builtin_memset(last_read, UNKNOWN, sizeof last_read); }
+// A pin that nothing drives is looked at anew now and then, to tell the world that the sketch is polling it.
+void forget_readings() {
+  for (int index = 0; index < remembered_count; index++)
+    if (shared.pins.level[remembered[index]] < 0) last_read[remembered[index]] = UNKNOWN;
+}
 
-void levels_arrived() {
-  for (int first = 0; first < MAX_PINS; first += 8) __builtin_memset(last_read + first, UNKNOWN, 8);
+TRUNDLE_INLINE void levels_arrived() {
+  for (int index = 0; index < remembered_count; index++) {
+    uint8_t pin = remembered[index];
+    if (last_read[pin] != UNKNOWN) last_read[pin] = shared.is_probed ? UNKNOWN : is_high(pin, shared.pins.level[pin]);
+  }
   for (int side = 0; side < 2 * shared.has_encoders; side++)
     if (int pin = shared.encoder_pins[side][0]; pin >= 0) encoders[side] = {encoders[side].to, shared.pins.level[pin]};
 }
@@ -85,9 +95,13 @@ bool read_digital(uint8_t pin) {
   if (shared.wired_to[pin] == ANALOG_ONLY) return note(ONLY_ANALOG, pin), false;
   int level = level_of(pin);
   bool high = is_high(pin, level);
+  quiet_loops = 0;
   if (level < 0) polled(pin);
   if (!pins[pin].is_output) used(pin, now() - pins[pin].fell_at < 5 * MS ? AS_TIMED : AS_DIGITAL_IN);
-  if (shared.wired_to[pin] < RC_SENSOR) last_read[pin] = high;
+  if (shared.wired_to[pin] < RC_SENSOR && !pins[pin].is_output) {
+    if (!is_remembered[pin]) is_remembered[pin] = true, remembered[remembered_count++] = pin;
+    last_read[pin] = high;
+  }
   return high;
 }
 
@@ -97,6 +111,7 @@ int read_analog(uint8_t channel) {
   if (!exists(pin)) return 0;
   used(pin, AS_ANALOG_IN);
   int level = level_of(pin);
+  if (level < 0 || shared.wired_to[pin] >= RC_SENSOR) quiet_loops = 0;
   if (level < 0) {
     polled(pin);
     shared.seed = shared.seed * 6364136223846793005 + 1442695040888963407;
@@ -141,7 +156,7 @@ using namespace trundle;
 
 int analogRead(uint8_t pin) {
   int prescaler = 1 << max(registers[ADCSRA_AT] & 7, 1);
-  spend(13 * prescaler + prescaler / 2 + 64);
+  spend_quietly(13 * prescaler + prescaler / 2 + 24);
   int channel = pin >= shared.first_analog ? pin - shared.first_analog : pin;
   return read_analog(channel & (shared.board == MEGA ? 15 : 7));
 }

@@ -1,8 +1,7 @@
 // Interrupts from pins, and the calling of every handler.
 #include "board.h"
 
-#define VECTOR(name) extern "C" __attribute__((weak)) void name##_vect();
-VECTOR(INT0) VECTOR(INT1) VECTOR(PCINT0) VECTOR(PCINT1) VECTOR(PCINT2)
+VECTOR(INT0_vect) VECTOR(INT1_vect) VECTOR(PCINT0_vect) VECTOR(PCINT1_vect) VECTOR(PCINT2_vect)
 
 namespace trundle {
 

@@ -1,13 +1,14 @@
 #include "board.h"
 
 extern "C" void __wasm_call_ctors();
-__attribute__((weak)) void serialEvent();
 __attribute__((weak)) int main(int, char **);  // the build renames main, so that a sketch may have its own
 
 namespace trundle {
 
 Shared shared __asm__("trundle_shared");
 int32_t site_of_call;
+unsigned quiet_loops;
+void set_up_and_loop();
 
 void note(int kind, int site, int32_t value) {
   for (int index = 0; index < shared.note_count; index++)
@@ -27,13 +28,8 @@ using namespace trundle;
 
 __attribute__((weak)) int main() {
   if (int (*with_arguments)(int, char **) = main) return with_arguments(0, nullptr);
-  setup();
-  for (shared.set_up_at = now();; shared.loops++) {
-    shared.loop_began_at = now(), shared.rounds = 0;
-    loop();
-    spend(LOOP);
-    if (serialEvent && Serial.available()) serialEvent();
-  }
+  set_up_and_loop();
+  return 0;
 }
 
 void exit(int) {
@@ -48,9 +44,8 @@ void abort() {
 }
 
 __attribute__((export_name("run"))) void trundle_run() {
-  host_step();  // none is allowed yet, so this only brings the first levels
   step_due = shared.pins.due * US;
-  forget_readings(), reset_timers(), reschedule();
+  memset(last_read, UNKNOWN, sizeof last_read), reset_timers(), reschedule();
   registers[ADCSRA_AT] = _BV(ADEN) | 7, sei();
   __wasm_call_ctors();
   exit(main());

@@ -4,7 +4,7 @@
 using namespace trundle;
 
 long map(long x, long from_low, long from_high, long to_low, long to_high) {
-  spend(MAP);
+  spend_quietly(MAP);
   long scaled = (x - from_low) * (to_high - to_low);
   if (from_high == from_low) return note(EMPTY_MAP, site_of_call), (scaled < 0 ? 1 : -1) + to_low;
   return divide(scaled, from_high - from_low, 0, false) + to_low;
@@ -32,7 +32,7 @@ void randomSeed(unsigned long seed) {
 char *ultoa(unsigned long number, char *out, int base) {
   int length = 0;
   for (unsigned long rest = number; base >= 2 && base <= 36 && (rest || !length); rest /= base) length++;
-  spend(DIGIT * length);
+  spend(DIGIT / 4 * length);
   for (out[length] = 0; length--; number /= base) out[length] = number % base + (number % base < 10 ? '0' : 'a' - 10);
   return out;
 }

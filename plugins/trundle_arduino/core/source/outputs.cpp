@@ -21,10 +21,11 @@ Signal signals[MAX_PINS + SHIELD_PORTS];
 uint8_t queue[MAX_PINS + SHIELD_PORTS];
 int queued, uses;
 
-void set(int index, int kind, float value, float strength) {
+TRUNDLE_INLINE void set(int index, int kind, float value, float strength) {
   Signal &signal = signals[index];
   if (signal.kind == kind && signal.value == value) return;
   int64_t time = min(now(), step_due);
+  quiet_loops = 0;
   signal.excess += (signal.strength - strength) * int32_t(time - step_began);
   signal.kind = kind, signal.value = value, signal.strength = strength;
   if (!signal.is_queued) signal.is_queued = true, queue[queued++] = index;
@@ -62,7 +63,7 @@ void used(uint8_t pin, int how) {
 
 void pin_changed(uint8_t number) {
   Pin &pin = pins[number];
-  last_written[number] = 0, last_read[number] = UNKNOWN;
+  last_written[number] = quiet_loops = 0, last_read[number] = UNKNOWN;
   bool was_high = pin.rose_at > pin.fell_at && pin.rose_at, is_high = pin.is_output && pin.is_high;
   if (is_high != was_high) (is_high ? pin.rose_at : pin.fell_at) = now() + is_high;
   int64_t width = (pin.fell_at - pin.rose_at) / US;
@@ -78,11 +79,11 @@ void pin_changed(uint8_t number) {
   if (is_watching) raise_interrupts(), reschedule();
 }
 
-void tell(int kind, int a, float b) {
+TRUNDLE_INLINE void tell(int kind, int a, float b) {
   if (shared.pins.change_count < MAX_CHANGES) shared.pins.changes[shared.pins.change_count++] = {kind, a, b};
 }
 
-void send_outputs() {
+TRUNDLE_INLINE void send_outputs() {
   int again = 0;
   for (int place = 0; place < queued; place++) {
     int index = queue[place];

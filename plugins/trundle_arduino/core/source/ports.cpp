@@ -7,7 +7,7 @@ alignas(2) uint8_t registers[REGISTER_BYTES];
 
 namespace {
 
-constexpr int PORTS = 12, NONE = -1;
+constexpr int PORTS = 12;
 // The pin of each bit of ports A, B, C and so on. There is no port I.
 constexpr int8_t UNO_PORTS[4][8] = {
     {NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE},

@@ -27,6 +27,7 @@ size_t Print::print(unsigned long number, int base) {
   if (base == 0) return write(uint8_t(number));
   char digits[33];
   for (char *digit = ultoa(number, digits, base < 2 || base > 36 ? DEC : base); *digit; digit++) *digit = toupper(*digit);
+  spend(DIGIT * 3 / 4 * strlen(digits));
   return write(digits);
 }
 
@@ -39,7 +40,7 @@ size_t Print::print(double exact, int decimals) {
   float rest = float(fabs(number)) + half;
   for (int place = 0; place <= uint8_t(decimals); place++) {
     unsigned long whole = rest;
-    spend(900);
+    spend(550);
     count += print(whole);
     if (place == 0 && uint8_t(decimals)) count += print('.');
     rest = (rest - whole) * 10;

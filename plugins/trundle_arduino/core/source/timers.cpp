@@ -1,7 +1,6 @@
 // The timers, as far as sketches use them: the duty of PWM, the pace of millis(), counting, and periodic interrupts.
 #include "board.h"
 
-#define VECTOR(name) extern "C" __attribute__((weak)) void name();
 #define VECTORS(n) VECTOR(TIMER##n##_OVF_vect) VECTOR(TIMER##n##_COMPA_vect) VECTOR(TIMER##n##_COMPB_vect)
 #define HANDLERS(n) {TIMER##n##_OVF_vect, TIMER##n##_COMPA_vect, TIMER##n##_COMPB_vect}
 VECTORS(0) VECTORS(1) VECTORS(2) VECTORS(3) VECTORS(4) VECTORS(5)
@@ -9,7 +8,7 @@ VECTORS(0) VECTORS(1) VECTORS(2) VECTORS(3) VECTORS(4) VECTORS(5)
 namespace trundle {
 namespace {
 
-constexpr int TIMERS = 6, NONE = -1;
+constexpr int TIMERS = 6;
 constexpr int8_t UNO_PINS[TIMERS][3] = {{6, 5, NONE}, {9, 10, NONE}, {11, 3, NONE}, {NONE, NONE, NONE}, {NONE, NONE, NONE}, {NONE, NONE, NONE}};
 constexpr int8_t MEGA_PINS[TIMERS][3] = {{13, 4, NONE}, {11, 12, NONE}, {10, 9, NONE}, {5, 2, 3}, {6, 7, 8}, {46, 45, 44}};
 void (*const handlers[TIMERS][3])() = {HANDLERS(0), HANDLERS(1), HANDLERS(2), HANDLERS(3), HANDLERS(4), HANDLERS(5)};

@@ -15,6 +15,7 @@ constexpr int64_t NEVER = INT64_MAX / 2;
 extern int64_t next_event, cycles_left;
 extern uint8_t registers[REGISTER_BYTES];
 extern int32_t site_of_call;
+extern unsigned quiet_loops;  // how many calls of loop() have ended since anything else happened
 
 void catch_up();
 void wait_until(int64_t cycle);
@@ -25,9 +26,12 @@ void after_writing(int address);
 
 TRUNDLE_INLINE int64_t now() { return next_event - cycles_left; }
 
-TRUNDLE_INLINE void spend(int64_t cycles) {
+// For what is sure to go the same way again, as long as the sketch's variables and the pins stay as they are.
+TRUNDLE_INLINE void spend_quietly(int64_t cycles) {
   if (__builtin_expect((cycles_left -= cycles) <= 0, 0)) catch_up();
 }
+
+TRUNDLE_INLINE void spend(int64_t cycles) { quiet_loops = 0, spend_quietly(cycles); }
 
 // As avr-gcc's routines answer, which do not look for a zero.
 template <class T> TRUNDLE_INLINE T divide(T a, T b, int site, bool rest) {
@@ -39,7 +43,7 @@ template <class T> TRUNDLE_INLINE T divide(T a, T b, int site, bool rest) {
 }  // namespace trundle
 
 TRUNDLE_HOOK void trundle_charge(int cycles) { trundle::cycles_left -= cycles; }
-TRUNDLE_HOOK void trundle_spend(int cycles) { trundle::spend(cycles); }
+TRUNDLE_HOOK void trundle_spend(int cycles) { trundle::spend_quietly(cycles); }
 TRUNDLE_HOOK void trundle_idle(int cycles) { trundle::spend(trundle::cycles_left > 0 ? trundle::cycles_left : cycles); }
 TRUNDLE_HOOK void trundle_note(int kind, int site) { trundle::note(kind, site); }
 TRUNDLE_HOOK void trundle_calling(int site) { trundle::site_of_call = site; }

@@ -6,8 +6,8 @@ namespace trundle {
 
 // Cycles that calls take on an Uno. tests/arduino/test_real_uno.py checks them against an emulated one.
 enum Cost {
-  LOOP = 8, PIN_MODE = 52, DIGITAL_READ = 54, DIGITAL_WRITE = 62, ANALOG_WRITE = 125, MILLIS = 24, MICROS = 50,
-  SERVO_WRITE = 50, MAP = 800, RANDOM = 1500, SERIAL_BYTE = 150, SERIAL_LOOK = 30, DIGIT = 660, STRING = 300,
+  LOOP = 8, PIN_MODE = 52, DIGITAL_READ = 40, DIGITAL_WRITE = 62, ANALOG_WRITE = 85, MILLIS = 14, MICROS = 50,
+  SERVO_WRITE = 50, MAP = 700, RANDOM = 1500, SERIAL_BYTE = 190, SERIAL_LOOK = 30, DIGIT = 620, STRING = 200,
 };
 
 // Nearly every call reads or writes the same as the last one. These two tables make such a call a single comparison.

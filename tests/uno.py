@@ -1,0 +1,77 @@
+"""A real Uno, as near as a test can come: the Arduino core built by avr-gcc, running in simavr."""
+
+import os
+import select
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+HARDWARE = Path("/usr/share/arduino/hardware")
+SERVO = Path(__file__).with_name("data") / "arduino_libraries"
+
+
+def need_avr():
+    programs = all(map(shutil.which, ("arduino-builder", "avr-gcc", "cc")))
+    if not (programs and HARDWARE.is_dir() and Path("/usr/include/simavr").is_dir()):
+        assert not os.environ.get("CI"), "CI must install the AVR tools"
+        pytest.skip("needs Debian's gcc, gcc-avr, avr-libc, arduino-core-avr, arduino-builder and libsimavr-dev")
+
+
+def build(sketch, folder, *libraries):
+    """Returns the firmware. `sketch` is an .ino file in a folder of its name."""
+    need_avr()
+    folder.mkdir(parents=True)
+    command = [
+        "arduino-builder", "-hardware", HARDWARE, "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin", "-fqbn", "arduino:avr:uno",
+        "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9", "-build-path", folder,
+        *(word for path in (SERVO, *libraries) for word in ("-libraries", path)), sketch,
+    ]  # fmt: skip
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return folder / f"{sketch.name}.hex"
+
+
+class Uno:
+    def __init__(self, process, port):
+        self.process, self.port = process, port
+
+    def ask(self, command):
+        self.process.stdin.write(command + "\n")
+        self.process.stdin.flush()
+        return [int(word) for word in self.process.stdout.readline().split()]
+
+
+@contextmanager
+def emulated(firmware):
+    """Its serial port is a pty."""
+    import tty
+
+    program = firmware.with_name("emulator")
+    if not program.exists():
+        subprocess.run(["cc", "-O2", "-w", Path(__file__).with_name("emulator.c"), "-o", program, "-lsimavr"], check=True)
+    board_end, our_end = os.openpty()
+    tty.setraw(our_end)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([program, firmware, str(board_end)], pass_fds=[board_end], **pipes) as process:
+        os.close(board_end)
+        uno = Uno(process, os.ttyname(our_end))
+        uno.end = our_end
+        try:
+            yield uno
+        finally:
+            process.kill()
+            os.close(our_end)
+
+
+def printed(firmware, until="END"):
+    text, deadline = b"", time.monotonic() + 60
+    with emulated(firmware) as uno:
+        while f"{until}\r\n".encode() not in text:
+            assert select.select([uno.end], [], [], max(deadline - time.monotonic(), 0))[0], text
+            text += (more := os.read(uno.end, 4096))
+            assert more, f"the board crashed after {text[-300:]}"
+    return text.decode().replace("\r", "")
