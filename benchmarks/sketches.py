@@ -20,7 +20,21 @@ THREE_WAY = (FOLDER / "three_way" / "three_way.ino").read_text()
 def batch_cpu_s(robot, runs, folder):
     """Of the command, less that of the same with a run for each worker, which is all start-up."""
     costs = [
-        measure("batch", robot, "oval", "--body", "classic", "--runs", str(count), "--seed", "1", "--workers", "2", "--json", folder=folder)
+        measure(
+            "batch",
+            robot,
+            "oval",
+            "--body",
+            "classic",
+            "--runs",
+            str(count),
+            "--seed",
+            "1",
+            "--workers",
+            "2",
+            "--json",
+            folder=folder,
+        )
         for count in (runs + 2, 2)
     ]
     return costs[0].cpu_s - costs[1].cpu_s, costs[0]
@@ -29,7 +43,9 @@ def batch_cpu_s(robot, runs, folder):
 def rebuild_s(folder):
     times = []
     for change in range(5):
-        (folder / "changed.ino").write_text(f"{(FOLDER / 'five_sensor' / 'five_sensor.ino').read_text()}int change = {change};")
+        (folder / "changed.ino").write_text(
+            f"{(FOLDER / 'five_sensor' / 'five_sensor.ino').read_text()}int change = {change};"
+        )
         started = time.perf_counter()
         load_sketch(str(folder / "changed.ino"), Settings(), "uno")
         times.append(time.perf_counter() - started)
@@ -49,15 +65,17 @@ def main(folder):
         cpu, whole = batch_cpu_s("three-way-sketch", 1000, folder)
         step_ns = cpu / (1000 * STEPS) * 1e9
         ratios.append(plain_ns / step_ns)
-        print(f"CPU time a step: baseline {plain_ns:,.0f} ns, the sketch {step_ns:,.0f} ns; 1,000 runs in {whole.wall_s:.1f} s")
+        print(f"A step: baseline {plain_ns:,.0f} ns, the sketch {step_ns:,.0f} ns. 1,000 runs: {whole.wall_s:.1f} s")
     targets.at_least("three-way with delay(6): steps per CPU second, times the baseline", statistics.median(ratios), 25)
     targets.at_least("with no delay: times real time", 200 * 60 / batch_cpu_s("no_delay.ino", 200, folder)[0], 1000)
     targets.at_most("rebuilding a changed sketch, s", rebuild_s(folder), 1)
     for name in ("two-sensor", "five-sensor", "eight-sensor"):
         measure("run", f"{name}-sketch", "raceway", folder=folder)
-        print(f"the default batch of {name}-sketch on raceway: {measure('batch', f'{name}-sketch', 'raceway', folder=folder).wall_s:.1f} s")
+        print(f"{name}-sketch on raceway: {measure('batch', f'{name}-sketch', 'raceway', folder=folder).wall_s:.1f} s")
     os.environ["TRUNDLE_CACHE"] = str(folder / "empty")
-    targets.at_most("the first run, with an empty cache, s", measure("run", "three-way-sketch", folder=folder).wall_s, 60)
+    targets.at_most(
+        "the first run, with an empty cache, s", measure("run", "three-way-sketch", folder=folder).wall_s, 60
+    )
     return targets.missed
 
 

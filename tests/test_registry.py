@@ -64,7 +64,7 @@ def test_broken_plugins_stop_nothing_else(env):
 
 def test_a_plugin_can_offer_a_robot_and_a_runtime(tmp_path):
     source = f"""{HOOK}trundle_robots(): return [trundle.RobotEntry("hooked", "hooked_bot:Bot")]
-def load(robot, settings): raise trundle.InputError("the toy runtime got " + robot)
+def load(robot, settings, body): raise trundle.InputError("the toy runtime got " + robot)
 {HOOK}trundle_runtimes(): return [trundle.RuntimeEntry("toy", lambda robot: robot.endswith(".toy"), load)]
 """
     bot = "import trundle\nclass Bot(trundle.RobotBase):\n    def loop(self): print('hooked up')"

@@ -26,7 +26,8 @@ def build(sketch, folder, *libraries):
     need_avr()
     folder.mkdir(parents=True)
     command = [
-        "arduino-builder", "-hardware", HARDWARE, "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin", "-fqbn", "arduino:avr:uno",
+        "arduino-builder", "-hardware", HARDWARE, "-hardware", "/usr/share/arduino-builder",
+        "-tools", "/usr/bin", "-fqbn", "arduino:avr:uno",
         "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9", "-build-path", folder,
         *(word for path in (SERVO, *libraries) for word in ("-libraries", path)), sketch,
     ]  # fmt: skip
@@ -36,8 +37,8 @@ def build(sketch, folder, *libraries):
 
 
 class Uno:
-    def __init__(self, process, port):
-        self.process, self.port = process, port
+    def __init__(self, process, end):
+        self.process, self.end, self.port = process, end, os.ttyname(end)
 
     def ask(self, command):
         self.process.stdin.write(command + "\n")
@@ -52,14 +53,15 @@ def emulated(firmware):
 
     program = firmware.with_name("emulator")
     if not program.exists():
-        subprocess.run(["cc", "-O2", "-w", Path(__file__).with_name("emulator.c"), "-o", program, "-lsimavr"], check=True)
+        subprocess.run(
+            ["cc", "-O2", "-w", Path(__file__).with_name("emulator.c"), "-o", program, "-lsimavr"], check=True
+        )
     board_end, our_end = os.openpty()
     tty.setraw(our_end)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([program, firmware, str(board_end)], pass_fds=[board_end], **pipes) as process:
         os.close(board_end)
-        uno = Uno(process, os.ttyname(our_end))
-        uno.end = our_end
+        uno = Uno(process, our_end)
         try:
             yield uno
         finally:

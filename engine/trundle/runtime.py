@@ -17,7 +17,6 @@ from trundle.sim.results import Outcome
 from trundle.sim.settings import Settings
 from trundle.text import one_line, printable, suggest
 
-
 if TYPE_CHECKING:  # importing them loads numba
     from trundle.sim.world import Link, World
 

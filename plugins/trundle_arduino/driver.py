@@ -15,10 +15,10 @@ from trundle_arduino.shared import CONSOLE_BYTES
 if TYPE_CHECKING:
     from trundle.runtime import World
 
-_SLICE_US = 60_000_000
+_SLICE_US = 20_000_000
 """After this much simulated time, the sketch comes back for fuel, and can be stopped."""
-_FUEL_A_US, _SPARE_FUEL = 60, 200_000_000
-"""WebAssembly instructions. A microsecond of an Uno's time takes up to about 30."""
+_FUEL_A_US, _SPARE_FUEL = 300, 200_000_000
+"""WebAssembly instructions. A microsecond of an Uno's time mostly takes under 30, but polling a port takes many more."""
 
 
 class _Run:
@@ -66,7 +66,8 @@ class _Lane:
     def _work(self) -> None:
         driver, machine = self._driver, self._machine
         try:
-            for self._slot in self._slots:
+            for slot in self._slots:
+                self._slot = slot
                 machine.reset()
                 machine.shared["seed"] = driver.world.program_seeds[self._slot]
                 self._link.aim(self._slot, machine.pins_address)
@@ -74,7 +75,7 @@ class _Lane:
                 self._allow_steps()
                 if trap := machine.run():
                     self._take_news()
-                    driver.fail(self._slot, remarks.fault(trap, machine.shared))
+                    driver.fail(self._slot, remarks.fault(trap, machine.shared, driver.sites))
                 if driver.stopping:
                     break
         except BaseException as error:
@@ -93,7 +94,11 @@ class _Lane:
         """The sketch calls this when it may do no more steps, or its console is full."""
         try:
             self._take_news()
-            while not self._link.steps_allowed and not self._machine.shared["pins"]["stepped"] and not self._driver.stopping:
+            while (
+                not self._link.steps_allowed
+                and not self._machine.shared["pins"]["stepped"]
+                and not self._driver.stopping
+            ):
                 if self._steps_left:
                     self._allow_steps()
                 elif self._last:

@@ -51,7 +51,9 @@ class Definition:
     def typed(self, number: float) -> float:
         if self.kind in ("#define", "auto"):
             return number
-        return bool(number) if "bool" in self.kind else float(number) if self.kind in ("float", "double") else int(number)
+        return (
+            bool(number) if "bool" in self.kind else float(number) if self.kind in ("float", "double") else int(number)
+        )
 
 
 class Definitions:
@@ -93,7 +95,9 @@ class Definitions:
         texts = dict(self._sketch.texts)
         for file in {one.file for one in self.all if one.name in values}:
             own = (one for one in self.all if one.file == file and one.name in values and one.is_scalar)
-            texts[file] = edited(texts[file], ((*one.span, _written(one, values[one.name], texts[file])) for one in own))
+            texts[file] = edited(
+                texts[file], ((*one.span, _written(one, values[one.name], texts[file])) for one in own)
+            )
         return replace(self._sketch, texts=texts)
 
     def _value(self, name: str, given: object) -> float:
@@ -102,7 +106,7 @@ class Definitions:
             if any(one.name == name for one in self.all):
                 raise InputError(f"--set {name}: in {robot}, that is not a single number.")
             alike = [other for other in scalars if other.lower() == name.lower()]
-            cure = suggest(name, alike or self.defaults(), "parameters")
+            cure = f"Did you mean '{alike[0]}'?" if alike else suggest(name, self.defaults(), "parameters")
             raise InputError(f"--set {name}: {robot} has no global variable, constant or #define of that name. {cure}")
         one = scalars[name]
         if one.kind in ("#define", "auto"):
@@ -112,7 +116,9 @@ class Definitions:
             return int(value) if value.is_integer() and not isinstance(one.number, float) else value
         value = read_parameter(name, given, one.typed(0), robot)
         if type(value) is int and value not in (possible := _range(one.kind)):
-            raise InputError(f"--set {name} must be from {possible[0]} to {possible[-1]}: {robot} declares it as {one.kind}.")
+            raise InputError(
+                f"--set {name} must be from {possible[0]} to {possible[-1]}: {robot} declares it as {one.kind}."
+            )
         return value
 
 

@@ -45,7 +45,11 @@ def load_sketch(robot: str, settings: Settings, board: str) -> SketchProgram:
     warnings = [f"{text}." for text in build.warnings[:_MOST_WARNINGS]]
     if len(build.warnings) > _MOST_WARNINGS:
         warnings.append(f"There are {len(build.warnings) - _MOST_WARNINGS} more of the kind.")
-    warnings += [f"--set {name} is only its first value: the sketch changes it." for name in values if name in definitions.assigned]
+    warnings += [
+        f"--set {name} is only its first value: the sketch changes it."
+        for name in values
+        if name in definitions.assigned
+    ]
     if build.unconfined:
         warnings.append(f"The compiler was NOT confined: {build.unconfined}. A sketch can make it read your files.")
     try:
@@ -54,7 +58,13 @@ def load_sketch(robot: str, settings: Settings, board: str) -> SketchProgram:
         raise RobotLoadError(f"{robot}: {error}") from None
     files = [sketch.folder / name for name in sketch.texts]
     return SketchProgram(
-        one_line(sketch.name, 100), sketch.sha256, definitions.defaults() | values, files, warnings, build.wasm, build.sites
+        one_line(sketch.name, 100),
+        sketch.sha256,
+        definitions.defaults() | values,
+        files,
+        warnings,
+        build.wasm,
+        build.sites,
     )
 
 

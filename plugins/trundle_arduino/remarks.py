@@ -1,4 +1,4 @@
-"""In words: what a sketch's core noted, and why the sketch trapped. The numbers are the sketch's, and may be anything."""
+"""In words: what a sketch's core noted, and why the sketch trapped. Its numbers may be anything."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -27,10 +27,15 @@ _NOTES = {
     Note.OUT_OF_MEMORY: "it ran out of memory",
 }
 _TRAPS = {
-    "STACK_OVERFLOW": f"stack overflow: it recursed too deeply, or has over {STACK_BYTES // 1024} KB of local variables",
+    "STACK_OVERFLOW": f"stack overflow: too deep a recursion, or over {STACK_BYTES // 1024} KB of local variables",
     "MEMORY_OUT_OF_BOUNDS": "it used memory that is not there, through a bad pointer or index",
     "UNREACHABLE": "it did something that C++ leaves undefined",
     "OUT_OF_FUEL": "it computed far more than a board could in that time, with no loop or call to let time pass",
+}
+_LAST_WORDS: dict[int, str] = {
+    Note.NULL_CALL: "it called address 0, which resets a board",
+    Note.ABORTED: "it called abort(), or an assert() failed",
+    Note.OUT_OF_MEMORY: f"out of memory: `new` has used up all {MEMORY_BYTES // 1024} KB. An Uno has 2 KB",
 }
 _BAD_CALL = "it called a function through a bad pointer"
 
@@ -55,19 +60,19 @@ def warnings(shared: Any, sites: Mapping[int, Site], body: Body) -> Iterator[str
         if kind in _NOTES and not (kind == Note.WIDE_INT and site.name in named):
             named.add(site.name if kind == Note.WIDE_INT else None)
             facts = {"place": _place(site.file, site.line), "name": site.name, "site": number, "board": body.board}
-            yield one_line(_NOTES[Note(kind)].format(pin=body.pins.label(number) if "{pin}" in _NOTES[Note(kind)] else "", **facts))
+            yield one_line(
+                _NOTES[Note(kind)].format(pin=body.pins.label(number) if "{pin}" in _NOTES[Note(kind)] else "", **facts)
+            )
 
 
-def fault(trap: Trap, shared: Any) -> Fault:
+def fault(trap: Trap, shared: Any, sites: Mapping[int, Site]) -> Fault:
     own = [(function, file, line) for function, file, line in trap.frames if "trundle_arduino" not in file and line]
     frames = [one_line(f"{_place(file, line)}, in {function}") for function, file, line in own]
     cause = _TRAPS.get(trap.kind, _BAD_CALL)
-    for kind, _, _ in notes_of(shared)[-1:] if trap.kind == "UNREACHABLE" else ():
-        cause = {
-            Note.NULL_CALL: "it called address 0, which resets a board",
-            Note.ABORTED: "it called abort(), or an assert() failed",
-            Note.OUT_OF_MEMORY: f"out of memory: `new` has used up all {MEMORY_BYTES // 1024} KB. An Uno has 2 KB",
-        }.get(kind, cause)  # type: ignore[call-overload]
+    for kind, number, _ in notes_of(shared)[-1:] if trap.kind == "UNREACHABLE" else ():
+        cause = _LAST_WORDS.get(kind, cause)
+        if kind == Note.NULL_CALL and number in sites:
+            frames = [one_line(_place(*sites[number][:2]))]
     return Fault(
         Outcome.TIMEOUT if trap.kind == "OUT_OF_FUEL" else Outcome.CRASHED,
         cause + (f" ({frames[0]})" if frames else ""),

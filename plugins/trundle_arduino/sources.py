@@ -91,7 +91,11 @@ class _Files:
         """Of the folder, if the path stands for all of it."""
         sketches = self._ending(SKETCH_SUFFIXES)
         folder_name = re.sub(r"(-master|-main)?( ?\(\d+\))?$", "", self._folder.resolve().name.lower())
-        named = [name for name in sketches if name.rpartition(".")[0].lower() in (folder_name, self._folder.resolve().name.lower())]
+        named = [
+            name
+            for name in sketches
+            if name.rpartition(".")[0].lower() in (folder_name, self._folder.resolve().name.lower())
+        ]
         if not path.is_dir():
             is_tab = named and path.name in sketches and not _is_program(self._read(path.name))
             return named[0] if path.name in named or is_tab else None
@@ -109,7 +113,9 @@ class _Files:
         return self._with_headers([main, *own], (main, *(name for name in sketches if name in own)))
 
     def loose(self, main: str) -> Sketch:
-        return self._with_headers([main], (main,), tuple(name for name in self._ending(SKETCH_SUFFIXES) if name != main))
+        return self._with_headers(
+            [main], (main,), tuple(name for name in self._ending(SKETCH_SUFFIXES) if name != main)
+        )
 
     def _with_headers(self, names: list[str], tabs: tuple[str, ...], left_out: tuple[str, ...] = ()) -> Sketch:
         for name in names:  # it grows
@@ -117,7 +123,14 @@ class _Files:
                 if (header := self._find(name, included)) and header not in names:
                     stem = header.rpartition(".")[0]
                     sources = (self._find("", stem + suffix) for suffix in SOURCE_SUFFIXES)
-                    names += [header, *(one for one in sources if one and one not in (*names, header) and not _is_program(self._read(one)))]
+                    names += [
+                        header,
+                        *(
+                            one
+                            for one in sources
+                            if one and one not in (*names, header) and not _is_program(self._read(one))
+                        ),
+                    ]
         return Sketch(self._folder, {name: self._read(name) for name in names}, tabs, left_out)
 
     def _find(self, includer: str, included: str) -> str | None:

@@ -24,7 +24,7 @@ class ToolRun(NamedTuple):
 
 def run_tool(command: Sequence[str | Path], folder: Path, readable: Sequence[Path], timeout_s: float) -> ToolRun:
     """Run a statically linked program in `folder`. It can read that and `readable`, and write only to its output."""
-    words = list(map(os.fspath, command))
+    words = list(map(str, command))
     if sys.platform == "linux":
         limits = map(str, [_MOST_OUTPUT, len(readable) + 1, folder, *readable])
         words = [sys.executable, "-I", "-S", "-c", _BOOT.format(path=str(Path(__file__).parents[2])), *limits, *words]
@@ -32,7 +32,13 @@ def run_tool(command: Sequence[str | Path], folder: Path, readable: Sequence[Pat
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
             code = subprocess.call(
-                words, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, cwd=folder, env=environment, timeout=timeout_s
+                words,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=errors,
+                cwd=folder,
+                env=environment,
+                timeout=timeout_s,
             )
         except subprocess.TimeoutExpired:
             code = None

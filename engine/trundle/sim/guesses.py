@@ -13,7 +13,9 @@ from trundle.text import command_line
 
 def guess_file(guess: Guess) -> str:
     remarks = ["Guessed from the robot's code. Correct what is wrong: lengths and speeds are only typical ones."]
-    comments = (textwrap.fill(text, 110, initial_indent="# ", subsequent_indent="# ") for text in [*remarks, *guess.doubts])
+    comments = (
+        textwrap.fill(text, 110, initial_indent="# ", subsequent_indent="# ") for text in [*remarks, *guess.doubts]
+    )
     return "\n".join([*comments, f"format = {FORMAT}", _toml(guess.keys or {})])
 
 

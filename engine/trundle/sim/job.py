@@ -73,7 +73,9 @@ def with_own_body(settings: Settings) -> Settings:
 
 def places_of_body(robot: str) -> list[str]:
     if entry := registry.installed().robots.get(robot):
-        return places_of_body(entry.target) if entry.is_file else [f"{path}.toml" for path in module_paths(entry.target)]
+        return (
+            places_of_body(entry.target) if entry.is_file else [f"{path}.toml" for path in module_paths(entry.target)]
+        )
     if os.path.isdir(robot):
         return [
             os.path.join(robot, f"{os.path.basename(os.path.abspath(robot))}.toml"),

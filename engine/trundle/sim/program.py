@@ -104,7 +104,7 @@ class Program(Protocol):
 
     @property
     def lockstep(self) -> bool:
-        """Whether its runs are quickest all together, step by step. If not, a batch asks for all their steps at once."""
+        """Whether its runs are quickest together, step by step. If not, a batch asks for all their steps at once."""
 
     def start(self, world: "World", output_limit: int) -> Driver: ...
 

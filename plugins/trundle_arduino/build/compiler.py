@@ -7,7 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from trundle import InputError, RobotLoadError
 from trundle.runtime import ToolRun, one_line
@@ -29,12 +29,16 @@ _FRONT_END = [
     *LANGUAGE, *diagnostics.FLAGS, *warnings.FLAGS, "-Xclang", "-fno-diagnostics-use-presumed-location",
     "-x", "c++-cpp-output",
 ]  # fmt: skip
-_TO_TEXT = (
-    "-O2 -g -gno-key-instructions -fdebug-compilation-dir=. -fno-discard-value-names -Xclang -disable-llvm-passes "
-    "-Xclang -disable-lifetime-markers -Xclang -no-enable-noundef-analysis -fno-strict-return -fno-strict-enums "
-    "-ftrivial-auto-var-init=zero -fwrapv-pointer -fsanitize=array-bounds -fsanitize-recover=array-bounds "
-    "-fsanitize-minimal-runtime -S -emit-llvm"
-).split()
+_TO_TEXT = [
+    "-O2", "-g", "-gno-key-instructions", "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
+    "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-Xclang", "-no-enable-noundef-analysis",
+    "-fno-strict-return", "-fno-strict-enums", "-ftrivial-auto-var-init=zero", "-fwrapv-pointer",
+    "-fsanitize=array-bounds", "-fsanitize-recover=array-bounds", "-fsanitize-minimal-runtime", "-S", "-emit-llvm",
+]  # fmt: skip
+_LINKING = [
+    "--threads=1", "--no-entry", "--export=trundle_shared", "--export=__stack_pointer", "--stack-first",
+    "-z", f"stack-size={STACK_BYTES}", f"--initial-memory={MEMORY_BYTES}", "--no-growable-memory",
+]  # fmt: skip
 
 
 class Build(NamedTuple):
@@ -81,13 +85,19 @@ class _Compiler:
     def _files(self) -> dict[str, str]:
         sketch = self.sketch
         files = {name: text + "\n" for name, text in sketch.texts.items()}
-        tabs = ('#line 1 "{}"\n{}\n\n'.format(re.sub(r'(["\\])', r"\\\1", tab), sketch.texts[tab]) for tab in sketch.tabs)
+        tabs = (
+            '#line 1 "{}"\n{}\n\n'.format(re.sub(r'(["\\])', r"\\\1", tab), sketch.texts[tab]) for tab in sketch.tabs
+        )
         files[_JOINED] = "#include <Arduino.h>\n" + "".join(tabs) + "#include <trundle/main_loop.h>\n"
         for name in sketch.others:
             if name.lower().endswith(".c"):
-                files[f"{name}.cpp"] = f'#include <Arduino.h>\nextern "C" {{\n#include "{posixpath.basename(name)}"\n}}\n'
+                files[f"{name}.cpp"] = (
+                    f'#include <Arduino.h>\nextern "C" {{\n#include "{posixpath.basename(name)}"\n}}\n'
+                )
         # Where it was written, the letter case of a header's name may not have mattered.
-        ours = (path.relative_to(root).as_posix() for root in toolchain.include_folders()[:3] for path in root.rglob("*.h"))
+        ours = (
+            path.relative_to(root).as_posix() for root in toolchain.include_folders()[:3] for path in root.rglob("*.h")
+        )
         known = {name.lower(): name for name in (*ours, *sketch.texts)}
         for name in sketch.includes:
             if (real := known.get(name.replace("\\", "/").lower(), name)) != name:
@@ -111,9 +121,11 @@ class _Compiler:
         (self.folder / f"{index}.ll").write_bytes(text.encode("latin-1"))
         with ThreadPoolExecutor(1) as helper:
             on_avr = helper.submit(self._clang, "--target=avr", *_FRONT_END, "-fsyntax-only", f"{index}.ii")
-            done = self._clang(WASM, "-fintegrated-cc1", "-O2", "-mllvm", "-inline-threshold=600", "-w", "-c", f"{index}.ll")
+            done = self._clang(
+                WASM, "-fintegrated-cc1", "-O2", "-mllvm", "-inline-threshold=600", "-w", "-c", f"{index}.ll"
+            )
         if done.code:
-            self._fail(done, [])
+            raise self._error(done, [])
         (self.folder / f"{index}.o").write_bytes(done.output)
         narrow = diagnostics.read(on_avr.result().errors, unit)
         return [*warnings.mistakes(self.sketch, found), *warnings.reliance_on_16_bits(self.sketch, found, narrow)]
@@ -124,14 +136,16 @@ class _Compiler:
         done = self._clang(*flags, "-E", "-x", "c++", f"./{source}")
         unit = Unit(done.output[:_MOST_PREPROCESSED].decode("latin-1").replace("\r\n", "\n"))
         if done.code:
-            self._fail(done, diagnostics.read(done.errors))
+            raise self._error(done, diagnostics.read(done.errors))
         if len(done.output) > _MOST_PREPROCESSED:
-            raise RobotLoadError(f"{self._name}: its macros make it longer than the limit of {_MOST_PREPROCESSED // 10**6} MB.")
+            raise RobotLoadError(
+                f"{self._name}: its macros make it longer than the limit of {_MOST_PREPROCESSED // 10**6} MB."
+            )
         return unit
 
     def _to_text(self, unit: Unit, name: str) -> tuple[Unit, str, list[Diagnostic]]:
         lenient: list[str] = []
-        stubborn: tuple[ToolRun, list[Diagnostic]] | None = None
+        first: list[Diagnostic] = []
         for _ in range(_MENDING_ROUNDS):
             (self.folder / name).write_bytes(unit.text.encode("latin-1"))
             done = self._clang(WASM, *_FRONT_END, *_TO_TEXT, *lenient, name)
@@ -139,32 +153,31 @@ class _Compiler:
             if not done.code:
                 return unit, done.output.decode("latin-1").replace("\r\n", "\n"), found
             errors = [one for one in found if one.level == "error"]
-            stubborn = stubborn or (done, errors)
+            first = first or errors
             edits = [edit for one in errors for edit in permissive.mends(unit, one)]
             jumps = not lenient and any(one.text.startswith(permissive.JUMPS_PAST_A_VARIABLE) for one in errors)
             if not edits and not jumps:
                 break
             lenient += ["-fms-compatibility"] * jumps
             unit = unit.edited(edits)
-        assert stubborn
         # What was mended is no error, and what a failed mend made of an error is no help.
         left = {diagnostics.where(self.sketch, one) for one in errors}
-        self._fail(done, [one for one in stubborn[1] if diagnostics.where(self.sketch, one) in left] or errors)
+        raise self._error(done, [one for one in first if diagnostics.where(self.sketch, one) in left] or errors)
 
     def _link(self, objects: list[str]) -> ToolRun:
         libraries = toolchain.libraries()
-        memory = "--stack-first", "-z", f"stack-size={STACK_BYTES}", f"--initial-memory={MEMORY_BYTES}", "--no-growable-memory"
-        exports = "--no-entry", "--export=trundle_shared", "--export=__stack_pointer"
-        done = toolchain.run("wasm-ld", ["--threads=1", *memory, *exports, *objects, *libraries], self.folder, libraries)
+        done = toolchain.run("wasm-ld", [*_LINKING, *objects, *libraries], self.folder, libraries)
         if not done.code:
             return done
         if "initial memory too small" in done.errors:
-            raise RobotLoadError(f"{self._name}: its variables do not fit in {MEMORY_BYTES // 1024} KB. An Uno has 2 KB.")
+            raise RobotLoadError(
+                f"{self._name}: its variables do not fit in {MEMORY_BYTES // 1024} KB. An Uno has 2 KB."
+            )
         if undefined := re.search(r"undefined symbol: (.*?)(\.own)?$", done.errors, re.MULTILINE):
             raise RobotLoadError(f"{self._name}: {one_line(undefined[1])} is declared and used, but never defined.")
         if twice := re.search(r"duplicate symbol: (.*?)(\.own)?$", done.errors, re.MULTILINE):
             raise RobotLoadError(f"{self._name}: {one_line(twice[1])} is defined in two of its files.")
-        self._fail(done, [])
+        raise self._error(done, [])
 
     def _clang(self, *arguments: str) -> ToolRun:
         try:
@@ -172,12 +185,12 @@ class _Compiler:
         except RobotLoadError as error:
             raise RobotLoadError(f"{self._name}: {error}") from None
 
-    def _fail(self, done: ToolRun, found: list[Diagnostic]) -> NoReturn:
+    def _error(self, done: ToolRun, found: list[Diagnostic]) -> RobotLoadError:
         if not (errors := [one for one in found if one.level == "error"]):
             why = "it ran out of memory" if re.search("out of memory|bad_alloc", done.errors) else one_line(done.errors)
-            raise RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
+            return RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
         unsupported.check_errors(self.sketch, errors, mega=self.mega)
         story = diagnostics.story(self.sketch, errors)
         if self.sketch.left_out and "undeclared identifier" in errors[0].text:
             story += "\nIf the other .ino files beside it are its tabs, give their folder."
-        raise RobotLoadError(story)
+        return RobotLoadError(story)

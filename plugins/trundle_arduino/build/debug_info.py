@@ -17,11 +17,13 @@ class DebugInfo:
         while scope and not self._field(scope, "file"):
             scope = self._field(scope, "scope")
         escaped = self._field(self._field(scope, "file"), "filename").strip('"').encode("latin-1")
-        name = re.sub(rb"\\([0-9A-F]{2}|\\)", lambda code: b"/" if code[1] == b"\\" else bytes.fromhex(code[1].decode()), escaped)
+        name = re.sub(
+            rb"\\([0-9A-F]{2}|\\)", lambda code: b"/" if code[1] == b"\\" else bytes.fromhex(code[1].decode()), escaped
+        )
         return Place(name.decode(errors="replace").removeprefix("./"), int(line or 0))
 
     def variable(self, node: str) -> tuple[str, str]:
-        """Its name, and the built-in type of it or of its elements. Types of a stated width are given by their names."""
+        """Its name, and the built-in type of it or of its elements. One such as int16_t keeps that name."""
         node = self._field(node, "var") or node
         kind = self._field(node, "type")
         while (base := self._field(kind, "baseType")) and not re.fullmatch(r'"u?int\d+_t"', self._field(kind, "name")):

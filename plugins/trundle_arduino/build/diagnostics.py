@@ -11,7 +11,9 @@ from trundle_arduino.sources import Sketch
 FLAGS = [
     *("-fno-caret-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-print-source-range-info", "-ferror-limit=40"),
 ]
-_LINE = re.compile(r"^(.*?):(\d+):(\d+):((?:\{[-:\d]+\})*):? (?:fatal )?(error|warning|note): (.*?)(?: \[-W(.*)\])?$", re.MULTILINE)
+_LINE = re.compile(
+    r"^(.*?):(\d+):(\d+):((?:\{[-:\d]+\})*):? (?:fatal )?(error|warning|note): (.*?)(?: \[-W(.*)\])?$", re.MULTILINE
+)
 _SHOWN = 3
 
 

@@ -71,7 +71,9 @@ def _register_names() -> Iterator[str]:
         for index, port in enumerate(_PORTS):
             if port != "I" and (port in "BCD") == is_on_uno:
                 yield from (_register(kind + port, 3 * index + at) for at, kind in enumerate(("PIN", "DDR", "PORT")))
-                yield from _bits(*(" ".join(f"{kind}{port}{bit}" for bit in range(8)) for kind in ("P", "PIN", "DD", "PORT")))
+                yield from _bits(
+                    *(" ".join(f"{kind}{port}{bit}" for bit in range(8)) for kind in ("P", "PIN", "DD", "PORT"))
+                )
         for timer in range(3) if is_on_uno else range(3, 6):
             base = _TIMERS_AT + timer * _TIMER_BYTES
             yield from (_register(name.format(timer), base + offset) for name, offset in _TIMER.items())

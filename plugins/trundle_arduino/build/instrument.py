@@ -32,7 +32,8 @@ _VALUE = r'[%@](?:"[^"]*"|[-\w.$]+)'
 _INSTRUCTION = re.compile(rf"  (?:({_VALUE}) = )?(?:(?:tail|notail) )?(\w+)(.*?)((?:, ![\w.]+ !\d+)*)$")
 _FUNCTION = re.compile(r"^(define [^\n]*\{)\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _VARIABLE = re.compile(
-    rf'^(?!@llvm\.)({_VALUE} = (?:(?!external|extern_weak)\w+ )*global .*?)(?:, section "[^"]*")?((?:, comdat[^,]*)?, align \d+(?:, !.*)?)$',
+    rf"^(?!@llvm\.)({_VALUE} = (?:(?!external|extern_weak)\w+ )*global .*?)"
+    r'(?:, section "[^"]*")?((?:, comdat[^,]*)?, align \d+(?:, !.*)?)$',
     re.MULTILINE,
 )
 _HARMLESS_ASSEMBLY = {"": "", "nop": "", "sei": "1", "cli": "0"}
@@ -68,7 +69,9 @@ def instrument(text: str, own_files: Collection[str], first_site: int) -> tuple[
 
 def _set_apart(text: str) -> str:
     """The variables get a section of their own, and names that the C library cannot have: it has an `index`."""
-    names = set(re.findall(r"^@(?!_Z|trundle_|Serial\d? )(\w+) = ", text, re.MULTILINE)) - set(re.findall(r"@(\d+) ", text))
+    names = set(re.findall(r"^@(?!_Z|trundle_|Serial\d? )(\w+) = ", text, re.MULTILINE)) - set(
+        re.findall(r"@(\d+) ", text)
+    )
     text = _VARIABLE.sub(r'\1, section "sketch"\2', text)
     return re.sub(r'"[^"]*"|[@$]([\w.$]+)', lambda match: match[0] + ".own" * (match[1] in names), text)
 
@@ -130,7 +133,9 @@ class _Function:
             self._variables[result] = self._variables.get(array[1], ("", ""))
         elif operation in ("sdiv", "udiv", "srem", "urem"):
             line = self._division(line, result, operation, operands)
-        elif operation in ("fptosi", "fptoui") and (parts := re.fullmatch(r" (float|double) (\S+) to i(8|16|32)", operands)):
+        elif operation in ("fptosi", "fptoui") and (
+            parts := re.fullmatch(r" (float|double) (\S+) to i(8|16|32)", operands)
+        ):
             wide = f"%whole.{len(self._out)}"
             self._out.append(f"  {wide} = call i64 @trundle_whole_{parts[1]}({parts[1]} {parts[2]})")
             line = f"  {result} = trunc i64 {wide} to i{parts[3]}"
@@ -154,14 +159,24 @@ class _Function:
         """A loop that changes nothing can only be waiting for an interrupt, so it skips to the next event."""
         earlier = [self._began[value] for value in values if value in self._began] if operation == "br" else []
         goes_back = bool(earlier) or operation == "indirectbr"
-        hook = "idle" if earlier and min(earlier) == self._effects and len(values) == 1 else "spend" if goes_back else "charge"
+        hook = (
+            "idle"
+            if earlier and min(earlier) == self._effects and len(values) == 1
+            else "spend"
+            if goes_back
+            else "charge"
+        )
         if self._is_own and (goes_back or self._cycles > 1):
             self._out.append(self._hook(hook, self._cycles + goes_back))
         self._cycles = 0
 
     def _falls_off_the_end(self) -> bool:
         """Of a function that returns an object. That is then left empty, as all its bytes are zero."""
-        return self._is_own and "sret(" in self._head and not any("call " in line for line in self._out[-2:] if "@trundle_" not in line)
+        return (
+            self._is_own
+            and "sret(" in self._head
+            and not any("call " in line for line in self._out[-2:] if "@trundle_" not in line)
+        )
 
     def _return(self) -> str:
         kind, value = re.findall(rf"sret\(([^)]*)\)[^%]*({_VALUE})", self._head)[0]
@@ -219,4 +234,5 @@ class _Function:
         self._cycles += 8 if constant.bit_count() == 1 else _LONG_DIVISION if result in self._long else _INT_DIVISION
         if constant:
             return line
-        return f"  {result} = call {kind} @trundle_{operation}_{kind}({kind} {dividend}, {kind} {divisor}, i32 {self._site()})"
+        arguments = f"{kind} {dividend}, {kind} {divisor}, i32 {self._site()}"
+        return f"  {result} = call {kind} @trundle_{operation}_{kind}({arguments})"

@@ -15,9 +15,15 @@ JUMPS_PAST_A_VARIABLE = "cannot jump from"
 """No edit mends this, but -fms-compatibility allows it."""
 
 _TYPE = r"'([^']*)'(?: \(aka '([^']*)'\))?"
-_TO_FROM = re.compile(rf"(?:cannot initialize .*? of type|assigning to) {_TYPE} (?:with an .value of type|from(?: incompatible type)?) {_TYPE}")
+_TO_FROM = re.compile(
+    rf"(?:cannot initialize .*? of type|assigning to) {_TYPE} "
+    rf"(?:with an .value of type|from(?: incompatible type)?) {_TYPE}"
+)
 _ASSIGNING = re.compile(r"incompatible (integer to pointer|pointer to integer) conversion assigning")
-_ARGUMENT = re.compile(rf"no known conversion from {_TYPE} to {_TYPE} for (\d+)\w\w argument|(\d+)\w\w argument \({_TYPE}\) would lose const")
+_ARGUMENT = re.compile(
+    rf"no known conversion from {_TYPE} to {_TYPE} for (\d+)\w\w argument|"
+    rf"(\d+)\w\w argument \({_TYPE}\) would lose const"
+)
 _INTEGER = re.compile(r"((un)?signed|int|long|short|char|bool| )+")
 
 
@@ -50,7 +56,9 @@ def _around(span: tuple[int, int], function: str) -> list[Edit]:
 
 
 def _is_allowed(source: str, target: str) -> bool:
-    source, target = (re.sub(r"\b(const|volatile)\b|&", "", re.sub(r"\[\d*\]", "*", kind)).strip() for kind in (source, target))
+    source, target = (
+        re.sub(r"\b(const|volatile)\b|&", "", re.sub(r"\[\d*\]", "*", kind)).strip() for kind in (source, target)
+    )
     if "*" in source and "*" in target:
         plain = {re.sub(r"\b(un)?signed\b| ", "", kind) for kind in (source, target)}
         return len(plain) == 1 or "void*" in plain or all("(" in kind for kind in plain)

@@ -6,6 +6,7 @@ before its first use, and after whatever it names.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from trundle_arduino.build.unit import Unit
@@ -13,6 +14,11 @@ from trundle_arduino.tokens import Edit, Token, bracketed, declarations, split, 
 
 _NO_NAMES = {"__attribute__", "decltype", "alignas"}
 _TYPE_WORDS = {"const", "volatile", "struct", "class", "enum", "unsigned", "signed"}
+_BUILT_IN = {
+    "void", "bool", "boolean", "byte", "char", "short", "int", "long", "float", "double", "word", "String", "static",
+    "inline", "true", "false", "size_t", "uint8_t", "int8_t", "uint16_t", "int16_t", "uint32_t", "int32_t", "template",
+    "typename", "constexpr", "auto",
+}  # fmt: skip
 
 
 class Function(NamedTuple):
@@ -77,18 +83,12 @@ def _needs(function: Function, index: int, introduced: dict[str, int]) -> set[st
     for parameter in function.parameters:
         words = [token.text for token in split(parameter, "=")[0]]
         words = words[: words.index("[")] if "[" in words else words
-        if len(set(words) - _TYPE_WORDS) > 1 or len(words) > 1 and words[-2] in ("unsigned", "signed"):
+        if len(set(words) - _TYPE_WORDS) > 1 or (len(words) > 1 and words[-2] in ("unsigned", "signed")):
             names.add(words[-1])
     own = {token.text for token in function.head if token.text.isidentifier()} - names - _TYPE_WORDS - _BUILT_IN
     return {word for word in own - {function.name} if introduced.get(word, index) < index}
 
 
-_BUILT_IN = set(
-    "void bool boolean byte char short int long float double word String static inline true false size_t "
-    "uint8_t int8_t uint16_t int16_t uint32_t int32_t template typename constexpr auto".split()
-)
-
-
 def _joined(tokens: list[Token]) -> str:
-    gaps = (" " * (one.end < other.start) for one, other in zip(tokens, tokens[1:], strict=False))
+    gaps = (" " * (one.end < other.start) for one, other in pairwise(tokens))
     return "".join(token.text + next(gaps, "") for token in tokens)

@@ -22,10 +22,11 @@ from trundle_arduino.build.headers import generated
 
 CORE = Path(__file__).parents[1] / "core"
 TIME_LIMIT_S = 20
-LANGUAGE = (
-    "-std=gnu++17 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors -fintegrated-cc1 "
-    "-fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -fno-finite-loops -ffp-contract=off"
-).split()
+LANGUAGE = [
+    "-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-c++-static-destructors",
+    "-fintegrated-cc1", "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-finite-loops",
+    "-ffp-contract=off",
+]  # fmt: skip
 WASM = "--target=wasm32"
 _LIBRARIES = "libc.a", "libzigc.a", "libcompiler_rt.a"
 _setting_up = threading.Lock()
@@ -60,7 +61,9 @@ def store() -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        log.warning(f"Cannot write to {folder}, so the compiler is set up anew each time. Set TRUNDLE_CACHE to a folder.")
+        log.warning(
+            f"Cannot write to {folder}, so the compiler is set up anew each time. Set TRUNDLE_CACHE to a folder."
+        )
         folder = Path(tempfile.mkdtemp(prefix="trundle-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder.absolute()
@@ -123,7 +126,7 @@ def _build_core(folder: Path) -> None:
     """As one file, so that its functions are inlined into each other."""
     sources = sorted((CORE / "source").glob("*.cpp"))
     write_files(folder, {"core.cpp": "".join(f"#include <{source.name}>\n" for source in sources)})
-    flags = [WASM, *LANGUAGE, *preprocessor_flags(mega=True), "-O2", "-fno-builtin", "-w", "-I", CORE / "source"]
+    flags = [WASM, *LANGUAGE, *preprocessor_flags(mega=True), "-O2", "-fno-builtin", "-w", f"-I{CORE / 'source'}"]
     done = run("clang", [*flags, "-c", "core.cpp"], folder, [CORE / "source"])
     if done.code:
         raise InputError(f"The Arduino compiler does not work here: {done.errors[:2000] or done.code}")

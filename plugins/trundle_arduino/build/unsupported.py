@@ -40,7 +40,9 @@ def check_errors(sketch: Sketch, errors: Sequence[Diagnostic], *, mega: bool) ->
             _check_header(sketch, place, missing[1])
         if named := re.match(r"(?:use of undeclared identifier|unknown type name|no member named) '(\w+)'", one.text):
             _check_name(place, named[1], mega)
-        if re.search(r"'(unsigned )?(int|short) ?[*&\[].*'(unsigned )?(?!\2)(int|short) ?[*&\[]", " ".join(_texts(one))):
+        if re.search(
+            r"'(unsigned )?(int|short) ?[*&\[].*'(unsigned )?(?!\2)(int|short) ?[*&\[]", " ".join(_texts(one))
+        ):
             raise unsupported(place, "taking an int and a 16-bit integer for one type, as an int has 32 bits here")
 
 
@@ -63,14 +65,18 @@ def _check_header(sketch: Sketch, place: str, header: str) -> None:
         return
     _check_board(place, header)
     cure = "If it is a file of the sketch, or a library in plain Arduino code, put its .h and .cpp beside the sketch."
-    if close := get_close_matches(header, [path.name for path in (CORE / "libraries").iterdir()] + list(sketch.texts), 1, 0.85):
+    if close := get_close_matches(
+        header, [path.name for path in (CORE / "libraries").iterdir()] + list(sketch.texts), 1, 0.85
+    ):
         cure += f" Or is {close[0]} meant?"
     raise unsupported(place, f"the library {header}", cure)
 
 
 def _check_name(place: str, name: str, mega: bool) -> None:
     if not mega and re.fullmatch(_MEGA, name):
-        raise NeedsMegaError(f'{place}: the body\'s board has no {name}. If yours is a Mega, write board = "mega" in the body.')
+        raise NeedsMegaError(
+            f'{place}: the body\'s board has no {name}. If yours is a Mega, write board = "mega" in the body.'
+        )
     _check_board(place, name)
     if re.fullmatch(_REGISTERS, name):
         raise unsupported(place, f"the register {name}")

@@ -1,4 +1,4 @@
-"""Guessing a sketch's body. It is watched at work, its names are read, and the likeliest wirings are tried on a track."""
+"""Guessing a sketch's body. It is watched at work, its names are read, and the likeliest wirings are tried."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -49,13 +49,19 @@ def _guess(robot: str, settings: Settings, program: SketchProgram, board: str) -
     found = inputs.find_inputs(usage, names)
     drives = motors.find_motors(usage, names, found.taken)
     if not drives or not found.row:
-        lacking = [text for text, there in (("drive two motors", drives), ("read a line sensor", found.row)) if not there]
+        lacking = [
+            text for text, there in (("drive two motors", drives), ("read a line sensor", found.row)) if not there
+        ]
         return Guess(None, (f"It was not seen to {' or to '.join(lacking)}.",))
     happenings = events.find_events(program.wasm, board, names, found, drives[0].value)
     build = {"board": board, "wheel_base_mm": 110, "top_speed_mm_s": 300, "motor_lag_ms": 30}
     if servo := drives[0].value["left"].get("servo"):
-        stops_by_angle = any(moment.outputs[BOARDS[board].pin(servo)] == _PULSE_OF_90_DEGREES for moment in usage.moments)
-        build = {"board": board, "wheel_base_mm": 100, "top_speed_mm_s": 375} | ({"dead_band": 0.1} if stops_by_angle else {})
+        stops_by_angle = any(
+            moment.outputs[BOARDS[board].pin(servo)] == _PULSE_OF_90_DEGREES for moment in usage.moments
+        )
+        build = {"board": board, "wheel_base_mm": 100, "top_speed_mm_s": 375} | (
+            {"dead_band": 0.1} if stops_by_angle else {}
+        )
     return _best(program, [build | keys for keys in _wirings(drives, found, happenings)], found.doubts)
 
 
@@ -69,7 +75,9 @@ def _wirings(drives: Sequence[Choice], found: inputs.Inputs, happenings: Sequenc
     """The likeliest first."""
     rows = found.rows()
     mirrors = Choice(0, False), Choice(1.2 if found.sides_are_named else 0.6, True)
-    for drive, row, mirror, happening in sorted(product(drives, rows, mirrors, happenings), key=lambda all: sum(one.cost for one in all)):
+    for drive, row, mirror, happening in sorted(
+        product(drives, rows, mirrors, happenings), key=lambda all: sum(one.cost for one in all)
+    ):
         wheels, sensors = dict(drive.value), dict(row.value)
         if mirror.value and found.sides_are_named:
             wheels["left"], wheels["right"] = wheels["right"], wheels["left"]

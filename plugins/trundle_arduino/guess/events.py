@@ -41,7 +41,13 @@ def _start_command(wasm: bytes, board: str, names: Names, inputs: Inputs, motors
     """If it will not follow the line without one."""
     for command in ["", *names.commands] if names.commands else ():
         person = _Person(board, inputs.sensors, (), motors)
-        probe(wasm, board, 8 if command else _WATCHED_S, person.answer, [(round(_COMMAND_AT_S * 1e6), command)] * bool(command))
+        probe(
+            wasm,
+            board,
+            8 if command else _WATCHED_S,
+            person.answer,
+            [(round(_COMMAND_AT_S * 1e6), command)] * bool(command),
+        )
         if person.has_followed:
             return command
     if names.commands:

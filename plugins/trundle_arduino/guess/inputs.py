@@ -30,14 +30,26 @@ class Inputs:
     def rows(self) -> list[Choice]:
         kind, count = self.row["kind"], len(self.row["pins"])
         usual = _SPACING_MM.get(count, 10)
-        spacings = [Choice(0, usual)] + [Choice(1.5, 10 if count == 2 else round(0.6 * usual)), Choice(2.5, round(1.5 * usual))] * (count > 1)
+        spacings = [Choice(0, usual)] + [
+            Choice(1.5, 10 if count == 2 else round(0.6 * usual)),
+            Choice(2.5, round(1.5 * usual)),
+        ] * (count > 1)
         shades = {
             "digital": [Choice(0, {"dark": "high"}), Choice(0.5, {"dark": "low"})],
-            "analog": [Choice(0, {"light_level": 30, "dark_level": 1000}), Choice(0.7, {"light_level": 1000, "dark_level": 30})],
+            "analog": [
+                Choice(0, {"light_level": 30, "dark_level": 1000}),
+                Choice(0.7, {"light_level": 1000, "dark_level": 30}),
+            ],
             "rc": [Choice(0, {"light_level": 120, "dark_level": 2000})],
         }[kind]
         return [
-            Choice(one.cost + shade.cost, self.row | ({"spacing_mm": one.value} if one.value else {}) | {"distance_mm": 60, "spot_mm": 8} | shade.value)
+            Choice(
+                one.cost + shade.cost,
+                self.row
+                | ({"spacing_mm": one.value} if one.value else {})
+                | {"distance_mm": 60, "spot_mm": 8}
+                | shade.value,
+            )
             for one in spacings
             for shade in shades
         ]
@@ -59,11 +71,19 @@ def find_inputs(usage: Usage, names: Names) -> Inputs:
     by_kind: dict[str, list[int]] = {}
     for pin in read:
         if pin not in found.buttons:
-            by_kind.setdefault(next((kind for kind, use in _KINDS.items() if usage.how[pin] & use), "digital"), []).append(pin)
+            by_kind.setdefault(
+                next((kind for kind, use in _KINDS.items() if usage.how[pin] & use), "digital"), []
+            ).append(pin)
     if not by_kind:
         return found
-    select = sorted((pin for pin in usage.pins(Use.AS_DIGITAL_OUT) if names.says(pin, "select") and pin not in found.taken), key=names.of)
-    kind = max(by_kind, key=lambda kind: len(by_kind[kind]) + 0.5 * (kind != "digital") + 8 * (kind == "analog" and len(select) > 1))
+    select = sorted(
+        (pin for pin in usage.pins(Use.AS_DIGITAL_OUT) if names.says(pin, "select") and pin not in found.taken),
+        key=names.of,
+    )
+    kind = max(
+        by_kind,
+        key=lambda kind: len(by_kind[kind]) + 0.5 * (kind != "digital") + 8 * (kind == "analog" and len(select) > 1),
+    )
     found.sensors = _left_to_right(by_kind.pop(kind), names)[: signals.MAX_SENSORS]
     found.sides_are_named = any(map(names.side, found.sensors))
     found.row = {"kind": kind, "pins": [label(board, pin) for pin in found.sensors]}
@@ -74,15 +94,19 @@ def find_inputs(usage: Usage, names: Names) -> Inputs:
         found.taken.update(select)
     rest = [pin for pins in by_kind.values() for pin in pins]
     found.buttons += [pin for pin in by_kind.get("digital", ()) if not names.says(pin, "sensor")]
-    if rest := [str(label(board, pin)) for pin in rest if pin not in found.buttons]:
-        found.doubts.append(f"It also reads {', '.join(rest)}, to which nothing is wired here.")
+    if unwired := [str(label(board, pin)) for pin in rest if pin not in found.buttons]:
+        found.doubts.append(f"It also reads {', '.join(unwired)}, to which nothing is wired here.")
     return found
 
 
 def _read_by_port(usage: Usage, names: Names) -> list[int]:
     """A port is read whole, so only names and modes tell which of its bits matter."""
-    inputs = [pin for pin in usage.pins(Use.AS_PORT_IN) if not usage.how[pin] & (Use.AS_OUTPUT | Use.AS_PWM) and pin > 1]
-    return [pin for pin in inputs if usage.how[pin] & (Use.AS_INPUT | Use.AS_PULLED_UP) or names.says(pin, "sensor")] or inputs
+    inputs = [
+        pin for pin in usage.pins(Use.AS_PORT_IN) if not usage.how[pin] & (Use.AS_OUTPUT | Use.AS_PWM) and pin > 1
+    ]
+    return [
+        pin for pin in inputs if usage.how[pin] & (Use.AS_INPUT | Use.AS_PULLED_UP) or names.says(pin, "sensor")
+    ] or inputs
 
 
 def _take_encoders(found: Inputs, usage: Usage, names: Names) -> None:
@@ -116,7 +140,9 @@ def _left_to_right(pins: list[int], names: Names) -> list[int]:
     sides = [names.side(pin) for pin in pins]
     if -1 in sides and 1 in sides:
         by_pin = sorted(pins, reverse=pins[sides.index(-1)] > pins[sides.index(1)])
-        return sorted(by_pin, key=lambda pin: names.side(pin) * (2 + 2 * names.says(pin, "outer") - names.says(pin, "middle")))
+        return sorted(
+            by_pin, key=lambda pin: names.side(pin) * (2 + 2 * names.says(pin, "outer") - names.says(pin, "middle"))
+        )
     if len(set(map(number, pins))) == len(pins):
         return sorted(pins, key=number)
     is_a_run = max(pins) - min(pins) == len(pins) - 1

@@ -24,10 +24,13 @@ def find_motors(usage: Usage, names: Names, taken: Collection[int]) -> list[Choi
     """Tables for [motors], the likeliest first."""
     finder = _Finder(usage, names, taken)
     pairs = sorted(finder.from_libraries() or finder.servos() or finder.from_pins(), key=lambda pair: pair.cost)
-    choices = []
+    choices: list[Choice] = []
     for cost, (left, right) in (pair for pair in pairs[:4] if pair.cost < pairs[0].cost + 4):
         for flips, surprise in ((False, False), 0), ((True, True), 1.1), ((False, True), 1.4), ((True, False), 1.5):
-            table = {side: _written(_reversed(one) if flip else one, usage.board) for side, one, flip in zip(("left", "right"), (left, right), flips, strict=True)}
+            table = {
+                side: _written(_reversed(one) if flip else one, usage.board)
+                for side, one, flip in zip(("left", "right"), (left, right), flips, strict=True)
+            }
             if all(table != choice.value for choice in choices):
                 choices.append(Choice(cost - pairs[0].cost + surprise, table))
     shared = {"standby": label(usage.board, finder.standby[0]), "driver": "tb6612"} if finder.standby else {}
@@ -40,7 +43,7 @@ def is_driven(motor: Motor, outputs: dict[int | str, float]) -> bool:
         return bool(outputs[f"port {motor['shield_port']}"])
     if "servo" in motor:
         return bool(outputs[motor["servo"]]) and abs(outputs[motor["servo"]] - signals.SERVO_STOP_US) > 40
-    one, other = outputs[motor.get("in1", motor.get("pwm"))], outputs.get(motor.get("in2", ""), 0)
+    one, other = outputs[motor["in1" if "in1" in motor else "pwm"]], outputs.get(motor.get("in2", ""), 0)
     return one != other and outputs.get(motor.get("enable", ""), 255) > 0
 
 
@@ -51,7 +54,9 @@ def _reversed(motor: Motor) -> Motor:
 
 
 def _written(motor: Motor, board: str) -> Motor:
-    return {key: label(board, value) if key in _PIN_KEYS else value for key, value in motor.items() if value is not False}
+    return {
+        key: label(board, value) if key in _PIN_KEYS else value for key, value in motor.items() if value is not False
+    }
 
 
 class _Finder:
@@ -67,15 +72,23 @@ class _Finder:
     def from_libraries(self) -> list[Choice]:
         wired = self._usage.wired
         motors = [dict(zip(("in1", "in2", "enable"), pins, strict=False)) for pins in wired(Part.BRIDGE)]
-        motors += [{"dir": pins[0], "pwm": pins[1], "invert": True} for pins in wired(Part.REVERSING_BRIDGE) if len(pins) == 2]
+        motors += [
+            {"dir": pins[0], "pwm": pins[1], "invert": True} for pins in wired(Part.REVERSING_BRIDGE) if len(pins) == 2
+        ]
         ports = [pins[0] for pins in wired(Part.SHIELD_MOTOR) if pins and 1 <= pins[0] <= signals.SHIELD_PORTS]
-        motors += [{"shield_port": port} for port in ports if self._history[signals.MAX_PINS + port - 1].any() or len(ports) == 2]
+        motors += [
+            {"shield_port": port}
+            for port in ports
+            if self._history[signals.MAX_PINS + port - 1].any() or len(ports) == 2
+        ]
         return self._sided(motors)
 
     def servos(self) -> list[Choice]:
         usage = self._usage
         by_hand = [pin for pin in usage.pins(Use.AS_HAND_MADE_PULSE) if pin in self._written]
-        pins = usage.pins(Use.AS_SERVO) or [pin for pin in by_hand if not usage.how[pin] & (Use.AS_OTHER_PULSE | Use.AS_PWM)]
+        pins = usage.pins(Use.AS_SERVO) or [
+            pin for pin in by_hand if not usage.how[pin] & (Use.AS_OTHER_PULSE | Use.AS_PWM)
+        ]
         if len(set(self._written) - set(pins)) >= _MOST_WIRES and not any(map(self._names.side, pins)):
             return []
         pairs = self._sided([{"servo": pin} for pin in pins])
@@ -88,56 +101,89 @@ class _Finder:
         enables = [pin for pin in pins if names.says(pin, "enable") and not self._has_direction(pin)]
         if len(enables) in (0, len(pins)) or (len(enables) == 1 and len(modulated) == 2):
             enables = modulated if len(modulated) < len(pins) and len(modulated) != 3 else []
-        enables, wires = self._fewest(enables, 2), self._fewest([pin for pin in pins if pin not in enables], _MOST_WIRES, enables)
+        enables, wires = (
+            self._fewest(enables, 2),
+            self._fewest([pin for pin in pins if pin not in enables], _MOST_WIRES, enables),
+        )
         if len(enables) == 2 and len(wires) < 2:
             enables, wires = [], enables
         if len(wires) < 2:
             return []
         wires = wires if len(wires) == _MOST_WIRES else self._fewest(wires, 2)
         ways = product(permutations(wires), set(permutations((enables * 2)[:2])))
-        return [Choice(self._cost(left, right) + extra, (left, right)) for way in ways for extra, left, right in self._forms(*way)]
+        return [
+            Choice(self._cost(left, right) + extra, (left, right))
+            for way in ways
+            for extra, (left, right) in self._forms(*way)
+        ]
 
-    def _forms(self, wires: tuple[int, ...], enables: tuple[int, ...]) -> Iterator[tuple[float, Motor, Motor]]:
+    def _forms(self, wires: tuple[int, ...], enables: tuple[int, ...]) -> Iterator[tuple[float, list[Motor]]]:
         if len(wires) == _MOST_WIRES:
-            left, right = ({"in1": wires[at], "in2": wires[at + 1]} for at in (0, 2))
-            yield 0, *(one | ({"enable": enables[at]} if enables else {}) for at, one in enumerate((left, right)))
+            motors = [{"in1": wires[at], "in2": wires[at + 1]} for at in (0, 2)]
+            yield 0, [motor | {"enable": enables[side]} if enables else motor for side, motor in enumerate(motors)]
         elif not enables:
-            yield 0, {"in1": wires[0]}, {"in1": wires[1]}
+            yield 0, [{"in1": wire} for wire in wires]
         elif enables[0] == enables[1]:
-            yield 0, *({"in1": wire, "enable": enables[0]} for wire in wires)
+            yield 0, [{"in1": wire, "enable": enables[0]} for wire in wires]
         else:
             sides = list(zip(wires, enables, strict=True))
-            yield 0, *({"dir": wire, "pwm": pwm, "invert": self._mean(wire) < 0.5} for wire, pwm in sides)
-            yield 2, *({"in1": pwm, "in2": wire} for wire, pwm in sides)
+            yield 0, [{"dir": wire, "pwm": pwm, "invert": self._mean(wire) < 0.5} for wire, pwm in sides]
+            yield 2, [{"in1": pwm, "in2": wire} for wire, pwm in sides]
 
     def _fewest(self, pins: list[int], count: int, near: Collection[int] = ()) -> list[int]:
         """With four motors, two of each side get the same signals. Other pins are written at other times."""
         for pin in pins[::-1]:
-            if len(pins) > count and any(np.array_equal(self._history[pin], self._history[other]) for other in pins[: pins.index(pin)]):
+            if len(pins) > count and any(
+                np.array_equal(self._history[pin], self._history[other]) for other in pins[: pins.index(pin)]
+            ):
                 pins = [other for other in pins if other != pin]
         order = self._usage.order
-        apart = {pin: min((abs(order.get(pin, 0) - order.get(other, 0) + 1) for other in near), default=0) for pin in pins}
-        named = sorted(pins, key=lambda pin: (not self._side(pin), apart[pin], -np.count_nonzero(np.diff(self._history[pin]))))
+        apart = {
+            pin: min((abs(order.get(pin, 0) - order.get(other, 0) + 1) for other in near), default=0) for pin in pins
+        }
+        named = sorted(
+            pins, key=lambda pin: (not self._side(pin), apart[pin], -np.count_nonzero(np.diff(self._history[pin])))
+        )
         return [pin for pin in pins if pin in named[:count]]
 
     def _sided(self, motors: list[Motor]) -> list[Choice]:
         """Pairs of them. Which is left, if nothing says, is found out later with the sensors' order."""
-        pairs = [Choice(self._cost(left, right) + 0.3 * (motors.index(left) > motors.index(right)), (left, right)) for left, right in permutations(motors, 2)]
-        return [pair for pair in pairs if pair.cost <= min(other.cost for other in pairs if set(map(id, other.value)) == set(map(id, pair.value)))]
+        pairs = [
+            Choice(self._cost(left, right) + 0.3 * (motors.index(left) > motors.index(right)), (left, right))
+            for left, right in permutations(motors, 2)
+        ]
+        return [
+            pair
+            for pair in pairs
+            if pair.cost <= min(other.cost for other in pairs if set(map(id, other.value)) == set(map(id, pair.value)))
+        ]
 
     def _cost(self, left: Motor, right: Motor) -> float:
         cost, order = 0.0, self._usage.order
         for side, motor in (-1, left), (1, right):
             pins = self._pins(motor)
             cost += sum(abs(self._side(pin)) * 2.5 for pin in pins if self._side(pin) * side < 0)
-            cost += 0.05 * np.ptp([order.get(pin, 0) for pin in pins]) + 0.3 * min(np.ptp([order.get(pin, 0) for pin in pins[:2]]), 4)
+            cost += 0.25 * min(np.ptp([order.get(pin, 0) for pin in pins]), 6) + 0.3 * min(
+                np.ptp([order.get(pin, 0) for pin in pins[:2]]), 4
+            )
             cost += 0.1 * min(np.ptp(pins[:2]), 4)
             if "in2" in motor:
                 one, other = motor["in1"], motor["in2"]
-                cost += 6 * np.mean((self._history[one] > 0) & (self._history[other] > 0)) * (Use.AS_PWM not in self._usage.how[one])
-                cost += 5 * (self._mean(one) < self._mean(other)) if not self._has_direction(one) else 5 * self._names.says(one, "backward")
+                cost += (
+                    6
+                    * np.mean((self._history[one] > 0) & (self._history[other] > 0))
+                    * (Use.AS_PWM not in self._usage.how[one])
+                )
+                cost += (
+                    5 * (self._mean(one) < self._mean(other))
+                    if not self._has_direction(one)
+                    else 5 * self._names.says(one, "backward")
+                )
         first = [min(order.get(pin, 0) for pin in self._pins(motor)) for motor in (left, right)]
-        return float(cost + 5 * (first[0] > first[1] and not any(self._side(pin) for pin in self._pins(left) + self._pins(right))))
+        return float(
+            cost
+            + 5 * (first[0] > first[1] and not any(self._side(pin) for pin in self._pins(left) + self._pins(right)))
+        )
 
     def _pins(self, motor: Motor) -> list[int]:
         return [motor[key] for key in _PIN_KEYS if key in motor] or [signals.MAX_PINS + motor["shield_port"] - 1]
@@ -153,7 +199,9 @@ class _Finder:
         name = " ".join(self._names.of(pin))
         if side := self._names.side(pin):
             return 2 * side
-        if channel := re.search(r"\b(?:motor|mot|m|en|enable|pwm|dir|speed|e) ?([ab12])\b|\b([ab]) ?(?:in|pwm|input)\b|\bin ([ab])\b", name):
+        if channel := re.search(
+            r"\b(?:motor|mot|m|en|enable|pwm|dir|speed|e) ?([ab12])\b|\b([ab]) ?(?:in|pwm|input)\b|\bin ([ab])\b", name
+        ):
             return -1 if next(filter(None, channel.groups())) in "a1" else 1
         numbered = re.search(r"\bin(?:p|put)? ([1-4])\b", name)
         return 0 if not numbered else -1 if numbered[1] in "12" else 1

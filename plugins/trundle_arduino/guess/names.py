@@ -11,15 +11,18 @@ from trundle_arduino.sources import Sketch
 
 _ROLES = {
     "left": r"left\w*|\w*left|lft|lt|lh|l|ll|izq\w*|esq\w*|gauche|links?|sinistr[ao]|sx|kiri|sol|lew\w*|lev[yao]",
-    "right": r"right\w*|\w*right|rgt|rt|rh|r|rr|der|derech\w+|direit\w+|droite?|rechts?|destr[ao]|dx|kanan|sag|pra[wv]\w*",
+    "right": r"right\w*|\w*right|rgt|rt|rh|r|rr|der|derech\w+|direit\w+|droite?|rechts?|"
+    r"destr[ao]|dx|kanan|sag|pra[wv]\w*",
     "middle": r"mid\w*|cent\w*|c|m|medio|meio|milieu|mitte|tengah|orta",
     "outer": r"far|out(er|side)?|ext\w*|most|\w+most|end|edge|ll|rr|wing",
     "sensor": r"\w*sens\w*|ir|line\w*|linha|qt[ri]|tcrt\w*|cny\w*|ldr|cap(teur)?|eye|opto\w*|track\w*|[lrcm]s|s",
-    "button": r"\w*button\w*|btn|but|bt[ao]o?|boton|botao|bouton|pulsa\w+|tast\w+|tombol|sw|switch|key|start|go|calib\w*",
+    "button": r"\w*button\w*|btn|but|bt[ao]o?|boton|botao|bouton|"
+    r"pulsa\w+|tast\w+|tombol|sw|switch|key|start|go|calib\w*",
     "start": r"start|go|run|ok|inici\w+",
     "encoder": r"enc\w*|hall|tach\w*|odo\w*",
     "other input": r"bat\w*|volt\w*|vbat|pot\w*|dist\w*|sharp|obst\w*|seed|flame|bump\w*|current|temp\w*",
-    "other output": r"\w*led\w*|buz\w*|beep\w*|speaker|piezo|light\w*|lamp\w*|diod\w*|emit\w*|laser|red|green|blue|pump|fan|vcc|gnd",
+    "other output": r"\w*led\w*|buz\w*|beep\w*|speaker|piezo|light\w*|lamp\w*|diod\w*|emit\w*|"
+    r"laser|red|green|blue|pump|fan|vcc|gnd",
     "trigger": r"trig\w*",
     "select": r"s|sel\w*|mux|addr",
     "enable": r"en[abdglr]?|[lr]en|enable\w*|e|\w?pwm\w?|speed\w?|spd|vel\w*|power|pwr",
@@ -29,7 +32,9 @@ _ROLES = {
     "backward": r"back\w*|bwd?|rev\w*|rvs|[lr]mb|atras|arriere|tras|mundur|geri|n|neg|minus",
 }
 _MOST_COMMANDS = 24
-_NO_PIN = re.compile(r"num|count|index|offset|max|min|time|delay|thresh|size|len|samples|state|mode|flag", re.IGNORECASE)
+_NO_PIN = re.compile(
+    r"num|count|index|offset|max|min|time|delay|thresh|size|len|samples|state|mode|flag", re.IGNORECASE
+)
 _OBJECTS = r"(\w+) \. attach \( (\w+)", r"(?:Motor|L298N) (\w+) (?:= \w+ )?\( (\w+)"
 _PORTS = r"AF_DCMotor (\w+) (?:= \w+ )?\( (\w+)", r"(\w+) = \w+ \. getMotor \( (\w+)"
 
@@ -57,7 +62,9 @@ class Names:
     def side(self, pin: int) -> int:
         """-1 for left, 1 for right, and 0 if its name does not say."""
         short = " ".join(self.of(pin))
-        left, right = (self.says(pin, side) or bool(re.search(_abbreviated(side[0]), short)) for side in ("left", "right"))
+        left, right = (
+            self.says(pin, side) or bool(re.search(_abbreviated(side[0]), short)) for side in ("left", "right")
+        )
         return right - left
 
     @cached_property

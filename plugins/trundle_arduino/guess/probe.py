@@ -37,7 +37,10 @@ def probe(wasm: bytes, board: str, seconds: float, answer: Answer, serial: Seque
     def step() -> None:
         nonlocal steps
         for kind, index, value in pins["changes"][: pins["change_count"]].tolist():
-            if 0 <= index < (signals.SHIELD_PORTS if kind == signals.SHIELD else signals.MAX_PINS) and kind != signals.POLLED:
+            if (
+                0 <= index < (signals.SHIELD_PORTS if kind == signals.SHIELD else signals.MAX_PINS)
+                and kind != signals.POLLED
+            ):
                 high = 255 * (kind == signals.INPUT_PULLUP or (kind == signals.OUTPUT and value))
                 is_level = kind in (signals.INPUT, signals.INPUT_PULLUP, signals.OUTPUT)
                 outputs[index + signals.MAX_PINS * (kind == signals.SHIELD)] = high if is_level else value
@@ -72,14 +75,18 @@ class Usage:
     """Whether it used any that the board lacks."""
 
     def pins(self, use: Use) -> list[int]:
-        return sorted((pin for pin, how in enumerate(self.how) if how & use), key=lambda pin: (self.order.get(pin, 999), pin))
+        return sorted(
+            (pin for pin, how in enumerate(self.how) if how & use), key=lambda pin: (self.order.get(pin, 999), pin)
+        )
 
     def wired(self, part: Part) -> list[list[int]]:
         return [[pin for pin in pins if 0 <= pin < signals.MAX_PINS] for kind, pins in self.parts if kind == part]
 
     @property
     def moved_at_once(self) -> bool:
-        pulses = (moment.outputs[pin] for moment in self.moments[: round(3 / STEP_S)] for pin in self.pins(Use.AS_SERVO))
+        pulses = (
+            moment.outputs[pin] for moment in self.moments[: round(3 / STEP_S)] for pin in self.pins(Use.AS_SERVO)
+        )
         return any(pulse and abs(pulse - signals.SERVO_STOP_US) > 40 for pulse in pulses)
 
 

@@ -93,7 +93,9 @@ def try_body(program: Program, keys: dict[str, Any]) -> Trial:
         while session.steps_left and run["outcome"] == layout.OK and not run["finished"]:
             session.advance(min(session.steps_left, 500))
         finished = bool(run["finished"]) and run["outcome"] == layout.OK
-        return Trial(finished, float(run["time"] - run["rested"][0]) / 1e6, run["offset_sum"] / max(run["judged_for"], 1))
+        return Trial(
+            finished, float(run["time"] - run["rested"][0]) / 1e6, run["offset_sum"] / max(run["judged_for"], 1)
+        )
 
 
 @cache
@@ -103,7 +105,9 @@ def _usual_course() -> Track:
 
 def _bends(radius: int, line_width: int, light: bool) -> Track:
     straight, left, right = f"straight {radius / 2}", f"left {radius} 45", f"right {radius} 90"
-    return written_track([straight, "start", straight, left, "checkpoint", right, "finish", straight], line_width, light=light)
+    return written_track(
+        [straight, "start", straight, left, "checkpoint", right, "finish", straight], line_width, light=light
+    )
 
 
 def _gentle_course(scene: Scene) -> Scene:

@@ -47,7 +47,12 @@ def sense_plainly(model: Record, ground: Ground, run: Record) -> bool:
     if not model.plain_sensors or run.held or run.twist or run.flipped:
         return False
     scale, (rows, columns) = model.pixels_per_mm * _PIXEL, ground.floor.shape
-    x, y, cos, sin = run.x * scale + (_PIXEL / 2 + 1), run.y * scale + (_PIXEL / 2 + 1), run.cos * scale, run.sin * scale
+    x, y, cos, sin = (
+        run.x * scale + (_PIXEL / 2 + 1),
+        run.y * scale + (_PIXEL / 2 + 1),
+        run.cos * scale,
+        run.sin * scale,
+    )
     dark = 0
     for index in range(model.sensor_count):
         ahead, left = model.sensors[index].ahead, model.sensors[index].left

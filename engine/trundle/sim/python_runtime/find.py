@@ -29,7 +29,9 @@ def find_bundle(robot: str) -> Bundle:
     if suffix in (".whl", ".zip"):
         return gather.from_archive(path, choice)
     if os.path.exists(robot):
-        raise RobotLoadError(f"{robot}: this is no robot. Give a .py or .ino file, a folder, a wheel or an installed name.")
+        raise RobotLoadError(
+            f"{robot}: this is no robot. Give a .py or .ino file, a folder, a wheel or an installed name."
+        )
     if robot in registry.installed().tracks:
         raise RobotLoadError(f"{robot} is a track. The robot comes first, then the track.")
     raise RobotLoadError(f"{robot}: no such robot or file. {suggest(robot, installed, 'installed robots')}")

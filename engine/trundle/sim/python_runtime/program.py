@@ -17,6 +17,7 @@ from trundle.text import one_line, suggest
 if TYPE_CHECKING:
     from trundle.sim.world import World
 
+
 @dataclass(frozen=True)
 class PythonProgram:
     bundle: Bundle

@@ -83,7 +83,11 @@ class Documents:
             self._folder = place.parent
             self._ask("Save the body", [".toml"], write, save_as=place.name)
 
-        self._app.open(Offer("The guessed body", "The robot has no body file of its own.", guess_file(guess), Command("Save …", save)))
+        self._app.open(
+            Offer(
+                "The guessed body", "The robot has no body file of its own.", guess_file(guess), Command("Save …", save)
+            )
+        )
 
     def open_photo(self) -> None:
         self._ask("Open a photo of a floor", Image.registered_extensions(), lambda path: self.straighten(_short(path)))

@@ -69,7 +69,12 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
     loading = ("robot", "set", "sandbox", "timeout", "body")
     if no_robot:
         pass
-    elif old and not reload and old.has_robot | bool(old.problem) and all(getattr(old.given, key) == getattr(given, key) for key in loading):
+    elif (
+        old
+        and not reload
+        and old.has_robot | bool(old.problem)
+        and all(getattr(old.given, key) == getattr(given, key) for key in loading)
+    ):
         program, problem, stamps, body, guess = old.program, old.problem, old.stamps, old.body, old.guess
     else:
         known = list(old.stamps) if old and old.given.robot == given.robot else []

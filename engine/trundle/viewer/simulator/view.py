@@ -70,7 +70,9 @@ class SimulatorView(View):
                 Command("Open a track …", files.open_track, "Ctrl+T"),
                 Command("Open a robot …", files.open_robot, "Ctrl+O"),
                 Command("Reload the robot", bench.reload, "F5"),
-                Command("Guessed body …", files.show_guess, enabled=lambda: bool(bench.rig.guess and bench.rig.guess.keys)),
+                Command(
+                    "Guessed body …", files.show_guess, enabled=lambda: bool(bench.rig.guess and bench.rig.guess.keys)
+                ),
                 None,
                 Command("Open a set-up …", files.open_settings, "Ctrl+L"),
                 Command("Save the set-up …", files.save_settings, "Ctrl+S"),

@@ -22,6 +22,7 @@ ldiv_t ldiv(long, long);
 void srand(unsigned), srandom(unsigned long);
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
-char *itoa(int, char *, int), *utoa(unsigned, char *, int), *ltoa(long, char *, int), *ultoa(unsigned long, char *, int);
+char *itoa(int, char *, int), *utoa(unsigned, char *, int), *ltoa(long, char *, int),
+    *ultoa(unsigned long, char *, int);
 char *dtostrf(double, signed char width, unsigned char decimals, char *);
 }

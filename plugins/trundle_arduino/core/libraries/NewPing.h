@@ -8,7 +8,8 @@
 
 class NewPing {
  public:
-  NewPing(uint8_t trigger, uint8_t echo, unsigned most_cm = MAX_SENSOR_DISTANCE) : trigger_(trigger), echo_(echo), most_cm_(most_cm) {
+  NewPing(uint8_t trigger, uint8_t echo, unsigned most_cm = MAX_SENSOR_DISTANCE)
+      : trigger_(trigger), echo_(echo), most_cm_(most_cm) {
     pinMode(trigger, OUTPUT);
     trundle::declare(trundle::SONAR, trigger, echo);
   }

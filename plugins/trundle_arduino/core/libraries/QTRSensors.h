@@ -1,5 +1,5 @@
-// Pololu's reflectance sensors: the interface from version 4 on, and the older one. Readings go to any array of integers,
-// because an Uno's `unsigned int` and `uint16_t` are one type.
+// Pololu's reflectance sensors: the interface from version 4 on, and the older one. Readings go to any array of
+// integers, because an Uno's `unsigned int` and `uint16_t` are one type.
 #pragma once
 #include <Arduino.h>
 
@@ -50,8 +50,12 @@ class QTRSensors {
   bool getDimmable() { return dimmable_; }
   void setDimmingLevel(uint8_t level) { dimming_ = min(level, 31); }
   uint8_t getDimmingLevel() { return dimming_; }
-  void emittersOn(QTREmitters = QTREmitters::All, bool wait = true) { switch_emitters(HIGH, wait * (dimmable_ ? 300 : 200)); }
-  void emittersOff(QTREmitters = QTREmitters::All, bool wait = true) { switch_emitters(LOW, wait * (dimmable_ ? 1200 : 200)); }
+  void emittersOn(QTREmitters = QTREmitters::All, bool wait = true) {
+    switch_emitters(HIGH, wait * (dimmable_ ? 300 : 200));
+  }
+  void emittersOff(QTREmitters = QTREmitters::All, bool wait = true) {
+    switch_emitters(LOW, wait * (dimmable_ ? 1200 : 200));
+  }
   void emittersSelect(QTREmitters) { emittersOff(), emittersOn(); }
 
   template <class T> void read(T *values, QTRReadMode mode = QTRReadMode::On) {
@@ -97,8 +101,14 @@ class QTRSensors {
     trundle::spend(count_ * trundle::MAP);
   }
 
-  template <class T> uint16_t readLineBlack(T *values, QTRReadMode mode = QTRReadMode::On) { return locate(values, mode, false); }
-  template <class T> uint16_t readLineWhite(T *values, QTRReadMode mode = QTRReadMode::On) { return locate(values, mode, true); }
+  template <class T>
+  uint16_t readLineBlack(T *values, QTRReadMode mode = QTRReadMode::On) {
+    return locate(values, mode, false);
+  }
+  template <class T>
+  uint16_t readLineWhite(T *values, QTRReadMode mode = QTRReadMode::On) {
+    return locate(values, mode, true);
+  }
 
  protected:
   // The mean of 1000 times each sensor's place, weighted by its reading. A line that is lost is where it was last.
@@ -156,8 +166,13 @@ class OldQTRSensors : protected QTRSensors {
   unsigned *calibratedMinimumOff = nullptr, *calibratedMaximumOff = nullptr;
 
   using QTRSensors::emittersOff, QTRSensors::emittersOn, QTRSensors::setDimmingLevel;
-  template <class T> void read(T *values, uint8_t mode = QTR_EMITTERS_ON) { QTRSensors::read(values, QTRReadMode(mode)); }
-  void calibrate(uint8_t mode = QTR_EMITTERS_ON) { take_limits(), QTRSensors::calibrate(QTRReadMode(mode)), show_limits(); }
+  template <class T>
+  void read(T *values, uint8_t mode = QTR_EMITTERS_ON) {
+    QTRSensors::read(values, QTRReadMode(mode));
+  }
+  void calibrate(uint8_t mode = QTR_EMITTERS_ON) {
+    take_limits(), QTRSensors::calibrate(QTRReadMode(mode)), show_limits();
+  }
   void resetCalibration() { QTRSensors::resetCalibration(), show_limits(); }
   template <class T> void readCalibrated(T *values, uint8_t mode = QTR_EMITTERS_ON) {
     take_limits(), QTRSensors::readCalibrated(values, QTRReadMode(mode));
@@ -167,19 +182,23 @@ class OldQTRSensors : protected QTRSensors {
   }
 
  protected:
-  void wire(const uint8_t *pins, uint8_t count, uint8_t emitter) { setSensorPins(pins, count), setEmitterPin(emitter), setNonDimmable(); }
+  void wire(const uint8_t *pins, uint8_t count, uint8_t emitter) {
+    setSensorPins(pins, count), setEmitterPin(emitter), setNonDimmable();
+  }
 
  private:
   // A sketch may read and write the limits, or point at its own.
   void take_limits() {
     if (!calibratedMinimumOn || !calibratedMaximumOn) return;
     calibrationOn = {true, limits_[0], limits_[1]};
-    for (int at = 0; at < count_; at++) limits_[0][at] = calibratedMinimumOn[at], limits_[1][at] = calibratedMaximumOn[at];
+    for (int at = 0; at < count_; at++)
+      limits_[0][at] = calibratedMinimumOn[at], limits_[1][at] = calibratedMaximumOn[at];
   }
   void show_limits() {
     if (!calibrationOn.initialized) return;
     if (!calibratedMinimumOn || !calibratedMaximumOn) calibratedMinimumOn = shown_[0], calibratedMaximumOn = shown_[1];
-    for (int at = 0; at < count_; at++) calibratedMinimumOn[at] = limits_[0][at], calibratedMaximumOn[at] = limits_[1][at];
+    for (int at = 0; at < count_; at++)
+      calibratedMinimumOn[at] = limits_[0][at], calibratedMaximumOn[at] = limits_[1][at];
   }
   unsigned shown_[2][QTRMaxSensors] = {};
 };

@@ -43,6 +43,7 @@ int64_t next_change(uint8_t pin);
 void polled(uint8_t pin);
 
 // ports.cpp
+extern uint64_t known_ports;  // a bit for each register of a port that need not be worked out again
 int pin_at(int port, int bit);  // negative if there is none
 
 // interrupts.cpp

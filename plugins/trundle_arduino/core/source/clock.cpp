@@ -26,12 +26,8 @@ TRUNDLE_INLINE void step() {
 }  // namespace
 
 void reschedule() {
-  int64_t time = now();
-  next_event = step_due;
-  if (is_watching) {
-    int64_t interrupt = next_interrupt();
-    next_event = min(interrupt, step_due);
-  }
+  int64_t time = now(), interrupt = is_watching ? next_interrupt() : NEVER;
+  next_event = min(interrupt, step_due);
   cycles_left = next_event - time;
 }
 
@@ -50,7 +46,9 @@ void wait_until(int64_t cycle) {
   for (int64_t wanted; (wanted = cycle - now()) > 0;) spend(min(wanted, max(cycles_left, 0)));
 }
 
-void timer0_changed(int prescaler) { counted = board_time(), counted_at = now(), pace = prescaler ? 1024 / prescaler : 0; }
+void timer0_changed(int prescaler) {
+  counted = board_time(), counted_at = now(), pace = prescaler ? 1024 / prescaler : 0;
+}
 
 }  // namespace trundle
 

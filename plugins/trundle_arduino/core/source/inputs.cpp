@@ -41,7 +41,8 @@ int level_of(uint8_t pin) {
       return LEVEL_HIGH * (rise_of(pin) <= now() && now() < fall_of(pin));
     case MULTIPLEXER: {
       int channel = 0;
-      for (int index = 0; index < shared.select_count; index++) channel |= pins[shared.select_pins[index]].is_high << index;
+      for (int index = 0; index < shared.select_count; index++)
+        channel |= pins[shared.select_pins[index]].is_high << index;
       return max(shared.pins.level[shared.pin_count + channel], 0);
     }
     case ENCODER: {  // going forward, A leads B
@@ -68,6 +69,7 @@ void forget_readings() {
 }
 
 TRUNDLE_INLINE void levels_arrived() {
+  known_ports = 0;
   for (int index = 0; index < remembered_count; index++) {
     uint8_t pin = remembered[index];
     if (last_read[pin] != UNKNOWN) last_read[pin] = shared.is_probed ? UNKNOWN : is_high(pin, shared.pins.level[pin]);

@@ -51,7 +51,8 @@ void watch_pins() {
   for (int group = 0; group < 3; group++)
     for (int bit = 0; bit < 8 * bitRead(registers[PCICR_AT], group); bit++) {
       int on_mega = group == 1 ? (bit ? pin_at(9, bit - 1) : 0) : pin_at(group ? 10 : 1, bit);
-      if (bitRead(registers[PCMSK0_AT + group], bit)) watch(is_mega ? on_mega : pin_at(1 + group, bit), CHANGE, on_change[group]);
+      if (bitRead(registers[PCMSK0_AT + group], bit))
+        watch(is_mega ? on_mega : pin_at(1 + group, bit), CHANGE, on_change[group]);
     }
   reschedule();
 }

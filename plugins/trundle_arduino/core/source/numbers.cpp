@@ -44,7 +44,9 @@ char *ltoa(long number, char *out, int base) {
   return out;
 }
 
-char *itoa(int number, char *out, int base) { return ltoa(number < 0 && base != 10 ? uint16_t(number) : number, out, base); }
+char *itoa(int number, char *out, int base) {
+  return ltoa(number < 0 && base != 10 ? uint16_t(number) : number, out, base);
+}
 
 char *utoa(unsigned number, char *out, int base) { return ultoa(number, out, base); }
 

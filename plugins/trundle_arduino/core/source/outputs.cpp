@@ -63,7 +63,7 @@ void used(uint8_t pin, int how) {
 
 void pin_changed(uint8_t number) {
   Pin &pin = pins[number];
-  last_written[number] = quiet_loops = 0, last_read[number] = UNKNOWN;
+  last_written[number] = quiet_loops = known_ports = 0, last_read[number] = UNKNOWN;
   bool was_high = pin.rose_at > pin.fell_at && pin.rose_at, is_high = pin.is_output && pin.is_high;
   if (is_high != was_high) (is_high ? pin.rose_at : pin.fell_at) = now() + is_high;
   int64_t width = (pin.fell_at - pin.rose_at) / US;

@@ -4,6 +4,7 @@
 namespace trundle {
 
 alignas(2) uint8_t registers[REGISTER_BYTES];
+uint64_t known_ports;
 
 namespace {
 
@@ -30,6 +31,7 @@ constexpr int8_t MEGA_PORTS[PORTS][8] = {
     {49, 48, 47, 46, 45, 44, 43, 42},
 };
 enum { PIN_X, DDR_X, PORT_X };
+uint8_t port_bits[3 * PORTS];
 
 int place_of(uint8_t pin) {
   for (int place = 0; place < 8 * PORTS; place++)
@@ -39,15 +41,19 @@ int place_of(uint8_t pin) {
 
 uint8_t read_port(int port, int which) {
   uint8_t bits = 0;
+  quiet_loops = 0, known_ports |= 1ULL << (3 * port + which);
   for (int bit = 0; bit < 8; bit++)
     if (int pin = pin_at(port, bit); pin != NONE) {
       if (which == PIN_X) shared.uses[pin].how |= AS_PORT_IN;
+      if (which == PIN_X && shared.wired_to[pin] >= RC_SENSOR) known_ports &= ~(1ULL << 3 * port);
       bits |= (which == PIN_X ? level_now(pin) : which == DDR_X ? pins[pin].is_output : pins[pin].is_high) << bit;
     }
   return bits;
 }
 
 void write_port(int port, int which, uint8_t bits) {
+  int address = 3 * port + which;
+  if (which != PIN_X && known_ports >> address & 1 && bits == port_bits[address]) return;
   for (int bit = 0; bit < 8; bit++) {
     int pin = pin_at(port, bit);
     if (pin == NONE) continue;
@@ -55,6 +61,7 @@ void write_port(int port, int which, uint8_t bits) {
     bool wanted = which == PIN_X ? state != bitRead(bits, bit) : bitRead(bits, bit);  // a 1 in PINx toggles
     if (state != wanted) state = wanted, used(pin, which == DDR_X ? AS_OUTPUT : AS_DIGITAL_OUT), pin_changed(pin);
   }
+  if (which != PIN_X) port_bits[address] = bits, known_ports |= 1ULL << address;
 }
 
 int64_t converted_at = NEVER;
@@ -70,7 +77,8 @@ void finish_conversion() {
 
 void start_conversion() {
   bitClear(registers[ADCSRA_AT], ADIF);
-  if (bitRead(registers[ADCSRA_AT], ADSC) && converted_at == NEVER) converted_at = now() + (13 << max(registers[ADCSRA_AT] & 7, 1));
+  if (bitRead(registers[ADCSRA_AT], ADSC) && converted_at == NEVER)
+    converted_at = now() + (13 << max(registers[ADCSRA_AT] & 7, 1));
 }
 
 }  // namespace
@@ -80,11 +88,14 @@ int pin_at(int port, int bit) {
 }
 
 void before_reading(int address) {
-  spend(1);
   if (address < 3 * PORTS) {
     if (address % 3 == PIN_X) sensing();
-    registers[address] = read_port(address / 3, address % 3);
-  } else if (address >= TIMERS_AT) {
+    if (!(known_ports >> address & 1)) port_bits[address] = read_port(address / 3, address % 3);
+    registers[address] = port_bits[address];
+    return;
+  }
+  quiet_loops = 0;
+  if (address >= TIMERS_AT) {
     timer_read((address - TIMERS_AT) / TIMER_BYTES, (address - TIMERS_AT) % TIMER_BYTES);
   } else if (address == ADCSRA_AT || address == ADCL_AT || address == ADCH_AT) {
     finish_conversion();
@@ -92,9 +103,9 @@ void before_reading(int address) {
 }
 
 void after_writing(int address) {
-  if (address < 3 * PORTS) {
-    acting(), write_port(address / 3, address % 3, registers[address]);
-  } else if (address >= TIMERS_AT) {
+  if (address < 3 * PORTS) return acting(), write_port(address / 3, address % 3, registers[address]);
+  quiet_loops = 0;
+  if (address >= TIMERS_AT) {
     timer_written((address - TIMERS_AT) / TIMER_BYTES, (address - TIMERS_AT) % TIMER_BYTES);
   } else if (address == ADCSRA_AT) {
     start_conversion();
@@ -103,7 +114,6 @@ void after_writing(int address) {
   } else if (address >= EICRA_AT) {
     watch_pins();
   }
-  spend(1);
 }
 
 }  // namespace trundle

@@ -26,7 +26,8 @@ size_t Print::print(long number, int base) {
 size_t Print::print(unsigned long number, int base) {
   if (base == 0) return write(uint8_t(number));
   char digits[33];
-  for (char *digit = ultoa(number, digits, base < 2 || base > 36 ? DEC : base); *digit; digit++) *digit = toupper(*digit);
+  for (char *digit = ultoa(number, digits, base < 2 || base > 36 ? DEC : base); *digit; digit++)
+    *digit = toupper(*digit);
   spend(DIGIT * 3 / 4 * strlen(digits));
   return write(digits);
 }

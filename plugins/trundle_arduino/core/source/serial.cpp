@@ -39,7 +39,8 @@ void HardwareSerial::receive() {
     int64_t arrives = max(received_at_, text.at_us * US) + byte_cycles_;
     if (arrives > now()) return;
     received_at_ = arrives;
-    if (count_ < SERIAL_RX_BUFFER_SIZE - 1) received_[(first_ + count_++) % SERIAL_RX_BUFFER_SIZE] = shared.text[next_byte_];
+    if (count_ < SERIAL_RX_BUFFER_SIZE - 1)
+      received_[(first_ + count_++) % SERIAL_RX_BUFFER_SIZE] = shared.text[next_byte_];
     if (++next_byte_ == text.end) next_event_++;
   }
 }

@@ -48,7 +48,9 @@ char &String::operator[](unsigned at) {
   return at < length_ ? text_[at] : nowhere = 0;
 }
 
-void String::toCharArray(char *out, unsigned size, unsigned from) const { strlcpy(out, c_str() + min(from, length_), size); }
+void String::toCharArray(char *out, unsigned size, unsigned from) const {
+  strlcpy(out, c_str() + min(from, length_), size);
+}
 
 bool String::startsWith(const String &start, unsigned from) const {
   spend(8);

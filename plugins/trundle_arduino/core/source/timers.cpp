@@ -9,8 +9,10 @@ namespace trundle {
 namespace {
 
 constexpr int TIMERS = 6;
-constexpr int8_t UNO_PINS[TIMERS][3] = {{6, 5, NONE}, {9, 10, NONE}, {11, 3, NONE}, {NONE, NONE, NONE}, {NONE, NONE, NONE}, {NONE, NONE, NONE}};
-constexpr int8_t MEGA_PINS[TIMERS][3] = {{13, 4, NONE}, {11, 12, NONE}, {10, 9, NONE}, {5, 2, 3}, {6, 7, 8}, {46, 45, 44}};
+constexpr int8_t UNO_PINS[TIMERS][3] = {{6, 5, NONE},       {9, 10, NONE},      {11, 3, NONE},
+                                        {NONE, NONE, NONE}, {NONE, NONE, NONE}, {NONE, NONE, NONE}};
+constexpr int8_t MEGA_PINS[TIMERS][3] = {{13, 4, NONE}, {11, 12, NONE}, {10, 9, NONE},
+                                         {5, 2, 3},     {6, 7, 8},      {46, 45, 44}};
 void (*const handlers[TIMERS][3])() = {HANDLERS(0), HANDLERS(1), HANDLERS(2), HANDLERS(3), HANDLERS(4), HANDLERS(5)};
 
 struct Registers {
@@ -53,7 +55,8 @@ struct Timer {
   void find_interrupts() {
     for (int which = 0; which < 3; which++) {
       int ticks = which ? own().compare[which - 1] : 0;
-      bool comes = prescaler && handlers[number][which] && bitRead(own().mask, which) && (which ? ticks <= top : !clears);
+      bool comes =
+          prescaler && handlers[number][which] && bitRead(own().mask, which) && (which ? ticks <= top : !clears);
       int64_t first = zero_at + int64_t(ticks) * prescaler;
       due[which] = !comes ? NEVER : first > now() ? first : first + ((now() - first) / period() + 1) * period();
     }
@@ -95,7 +98,8 @@ bool use_timer(uint8_t pin, int duty) {
   int channel = (channel_of[pin] - 1) % 3;
   timer.own().control_a |= 128 >> 2 * channel;
   timer.own().compare[channel] = timer.top == 255 || !timer.is_wide() ? uint8_t(duty) : duty;
-  pins[pin].duty = timer.top == 255 && timer.makes_pwm && timer.output_mode(channel) == 2 ? uint8_t(duty) : timer.duty(channel);
+  pins[pin].duty =
+      timer.top == 255 && timer.makes_pwm && timer.output_mode(channel) == 2 ? uint8_t(duty) : timer.duty(channel);
   return timer.makes_pwm;
 }
 
