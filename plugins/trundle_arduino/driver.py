@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SLICE_US = 20_000_000
 """After this much simulated time, the sketch comes back for fuel, and can be stopped."""
 _FUEL_A_US, _SPARE_FUEL = 300, 200_000_000
-"""WebAssembly instructions. A microsecond of an Uno's time mostly takes under 30, but polling a port takes many more."""
+"""WebAssembly instructions. An Uno's microsecond mostly takes under 30, but polling a port takes many more."""
 
 
 class _Run:

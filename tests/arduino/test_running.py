@@ -8,7 +8,7 @@ import pytest
 
 import trundle
 from sketching import OUTPUTS, body, numbers, printed, run, save, sketch
-from support import REFERENCE, cli
+from support import REFERENCE, cli, wait_for
 from trundle_robots.sketches import FOLDER
 
 FORWARD = f"{OUTPUTS} digitalWrite(7, HIGH); digitalWrite(4, HIGH);"
@@ -221,3 +221,29 @@ def test_the_command_shows_what_it_printed_as_plain_text_and_its_loop_rate():
     assert done.stdout.startswith("hello\n")
     assert re.search(r"Loop rate +100 times a second", done.stdout)
     assert json.loads(cli("run", robot, "--body", "classic", "--duration", 1, "--json").stdout)["sandbox"] == "wasm"
+
+
+def test_a_slow_loop_is_named_as_the_cause():
+    text = (
+        (FOLDER / "five_sensor" / "five_sensor.ino").read_text().replace("void loop() {", "void loop() { delay(400);")
+    )
+    assert run(save("bot.ino", text), body="five-sensor", duration=20).cause.kind == "slow_loop"
+
+
+def test_the_window_shows_the_guess_the_console_and_reloads(open_window):
+    text = (
+        (FOLDER / "two_sensor" / "two_sensor.ino")
+        .read_text()
+        .replace("void setup() {", "void setup() { Serial.begin(9600); Serial.print(WORD);")
+    )
+    window = open_window(save("bot.ino", '#define WORD "one"\n' + text))
+    bench = window.view.bench
+    bench.live.seek(100)
+    window.settle()
+    assert wait_for(lambda: bench.live.output) == "one"
+    assert (bench.rig.body_name, bench.live.internal_state) == (
+        "guessed",
+        f"{bench.live.result.loop_hz:g} loops a second",
+    )
+    save("bot.ino", '#define WORD "two"\n' + text)
+    wait_for(lambda: bench.update() or bench.live.seek(100) or bench.live.output == "two")

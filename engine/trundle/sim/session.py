@@ -112,7 +112,7 @@ class Session:
             failure=failure,
             bad_start=evidence.bad_start(scene, state),
             moved=bool(state["driven_at"]),
-            cause=evidence.cause_of(scene, state),
+            cause=evidence.cause_of(scene, state, remarks.loop_hz),
             finished=bool(state["finished"]),
             loop_hz=remarks.loop_hz,
             warnings=remarks.warnings,

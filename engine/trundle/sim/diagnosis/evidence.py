@@ -1,7 +1,8 @@
 """The likely cause of a failure, from what the world step noted until then. The first suspicion that fits is given."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,13 @@ _LATELY_US = 1_500_000
 _SIDES = "left", "right"
 
 
-def cause_of(scene: Scene, state: Any) -> Cause | None:
+def cause_of(scene: Scene, state: Any, loop_hz: float | None = None) -> Cause | None:
     """`state` is a `layout.RUN`."""
     if state["outcome"] == layout.OK:
         return None
-    suspicions = (_never_moved, _miswired, _off_the_line, _stopped, _slid, _misled, _out_of_control)
+    too_slow = partial(_slow_loop, loop_hz)
+    suspicions: tuple[Callable[[Scene, Any], Iterator[Cause]], ...]
+    suspicions = (_never_moved, _miswired, _off_the_line, _stopped, too_slow, _slid, _misled, _out_of_control)
     return next(cause for suspect in suspicions for cause in suspect(scene, state))
 
 
@@ -115,6 +118,12 @@ def _stopped(scene: Scene, state: Any) -> Iterator[Cause]:
             yield Cause("stopped", f"{did}, with all its sensors on the line. If that is the finish, give it a gate")
         yield from _waits_on(scene, state, did)
         yield Cause("stopped", did)
+
+
+def _slow_loop(loop_hz: float | None, scene: Scene, state: Any) -> Iterator[Cause]:
+    if loop_hz and (stride := abs(state["line_speed"]) / loop_hz) > scene.line_width:
+        text = f"its loop runs {loop_hz:g} times a second, so it goes {stride:.0f} mm between two looks at the line"
+        yield Cause("slow_loop", f"{text}. Look for a delay, or for printing at a low baud rate")
 
 
 def _slid(scene: Scene, state: Any) -> Iterator[Cause]:
