@@ -16,7 +16,7 @@
 
 static avr_t *avr;
 static int port, has_room = 1;
-static struct { avr_cycle_count_t since, lasted[2]; int level; } pins[20];
+static struct { avr_cycle_count_t since, lasted[2]; int level, is_driven, input; } pins[20];
 
 static avr_irq_t *pin_irq(int pin) {
   int letter = pin < 8 ? 'D' : pin < 14 ? 'B' : 'C';
@@ -45,7 +45,7 @@ static void be_quiet(void) {
 
 static void obey(const char *line) {
   int a, b;
-  if (sscanf(line, "set %d %d", &a, &b) == 2) avr_raise_irq(pin_irq(a), b);
+  if (sscanf(line, "set %d %d", &a, &b) == 2) pins[a].is_driven = 1, pins[a].input = b;
   if (sscanf(line, "analog %d %d", &a, &b) == 2) avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, a), b);
   if (sscanf(line, "pulse %d", &a) == 1)
     printf("%d %d %d", (int)pins[a].lasted[1] / 16, (int)pins[a].lasted[0] / 16, pins[a].level);
@@ -72,6 +72,8 @@ int main(int count, char **words) {
   for (;;) {
     for (int done = 0; done < 1000; done++)
       if (avr_run(avr) >= cpu_Done) return 1;
+    for (int pin = 2; pin < 20; pin++)  // again and again, as simavr forgets it when the pin's mode changes
+      if (pins[pin].is_driven) avr_raise_irq(pin_irq(pin), pins[pin].input);
     unsigned char byte;
     while (has_room && read(port, &byte, 1) == 1) avr_raise_irq(uart_irq(UART_IRQ_INPUT), byte);
     char line[100] = "";

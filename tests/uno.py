@@ -3,9 +3,12 @@
 import os
 import select
 import shutil
+import socket
 import subprocess
+import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -19,6 +22,14 @@ def need_avr():
     if not (programs and HARDWARE.is_dir() and Path("/usr/include/simavr").is_dir()):
         assert not os.environ.get("CI"), "CI must install the AVR tools"
         pytest.skip("needs Debian's gcc, gcc-avr, avr-libc, arduino-core-avr, arduino-builder and libsimavr-dev")
+
+
+def standard_firmata(folder):
+    fetched = Path(sys.prefix, "StandardFirmata.hex")
+    if not fetched.exists():
+        assert not os.environ.get("CI"), "CI must run `make firmata`"
+        pytest.skip("needs StandardFirmata: run `make firmata`")
+    return Path(shutil.copy(fetched, folder))
 
 
 def build(sketch, folder, *libraries):
@@ -51,6 +62,7 @@ def emulated(firmware):
     """Its serial port is a pty."""
     import tty
 
+    need_avr()
     program = firmware.with_name("emulator")
     if not program.exists():
         subprocess.run(
@@ -77,3 +89,42 @@ def printed(firmware, until="END"):
             text += (more := os.read(uno.end, 4096))
             assert more, f"the board crashed after {text[-300:]}"
     return text.decode().replace("\r", "")
+
+
+class Cable:
+    """Serves a board as a pyserial URL. `spoil` may change what the board sends, and `mishear` what it gets."""
+
+    def __init__(self, uno):
+        self.spoil = self.mishear = bytes
+        self.carried = 0
+        self._uno, self._server, self._pulled = uno, socket.create_server(("127.0.0.1", 0)), False
+        self.url = f"socket://127.0.0.1:{self._server.getsockname()[1]}"
+        self._thread = threading.Thread(target=self._carry, daemon=True)
+        self._thread.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.pull()
+
+    def pull(self):
+        self._pulled = True
+        self._thread.join()
+
+    def _carry(self):
+        with self._server, suppress(OSError):
+            while not select.select([self._server], [], [], 0.01)[0]:
+                if self._pulled:
+                    return
+            with self._server.accept()[0] as host:
+                host.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                while not self._pulled:
+                    for end in select.select([host, self._uno.end], [], [], 0.01)[0]:
+                        if end is not host:
+                            host.sendall(self.spoil(os.read(end, 4096)))
+                        elif data := host.recv(4096):
+                            self.carried += len(data)
+                            os.write(self._uno.end, self.mishear(data))
+                        else:
+                            return

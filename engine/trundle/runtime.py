@@ -7,14 +7,17 @@ from trundle.robot import signals
 from trundle.robot.wiring import Wiring
 from trundle.sandbox.child import Confinement
 from trundle.sandbox.tool import ToolRun, run_tool
+from trundle.sandbox.wire import CHANGE, CLOCK, LEVEL
+from trundle.sim.api import load_robot
 from trundle.sim.body.boards import BOARDS
 from trundle.sim.body.model import Body
+from trundle.sim.console import Console
 from trundle.sim.diagnosis.trial import Trial, try_body
 from trundle.sim.kernel.cache import compile_ahead
 from trundle.sim.kernel.layout import MAX_EVENTS, PINS
 from trundle.sim.program import Driver, DriverDiedError, Fault, Guess, Program, Remarks, read_parameter
 from trundle.sim.results import Outcome
-from trundle.sim.settings import Settings
+from trundle.sim.settings import Settings, read_pairs
 from trundle.text import one_line, printable, suggest
 
 if TYPE_CHECKING:  # importing them loads numba
@@ -22,10 +25,14 @@ if TYPE_CHECKING:  # importing them loads numba
 
 __all__ = [
     "BOARDS",
+    "CHANGE",
+    "CLOCK",
+    "LEVEL",
     "MAX_EVENTS",
     "PINS",
     "Body",
     "Confinement",
+    "Console",
     "Driver",
     "DriverDiedError",
     "Fault",
@@ -42,9 +49,11 @@ __all__ = [
     "cache_folder",
     "compile_ahead",
     "decode",
+    "load_robot",
     "one_line",
     "printable",
     "read_bytes",
+    "read_pairs",
     "read_parameter",
     "replacing",
     "run_tool",

@@ -1,11 +1,10 @@
 """Running sketches against a world. The sketch drives the step, so it runs on a thread that waits when it must."""
 
-import codecs
 import threading
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from trundle.runtime import Confinement, DriverDiedError, Fault, Outcome, Remarks, printable
+from trundle.runtime import Confinement, Console, DriverDiedError, Fault, Outcome, Remarks
 from trundle_arduino import remarks
 from trundle_arduino.build.instrument import Site
 from trundle_arduino.machine import Machine
@@ -19,16 +18,6 @@ _SLICE_US = 20_000_000
 """After this much simulated time, the sketch comes back for fuel, and can be stopped."""
 _FUEL_A_US, _SPARE_FUEL = 300, 200_000_000
 """WebAssembly instructions. An Uno's microsecond mostly takes under 30, but polling a port takes many more."""
-
-
-class _Run:
-    """What is known of one."""
-
-    def __init__(self) -> None:
-        self.remarks = Remarks()
-        self.pieces: list[str] = []
-        self.length = 0
-        self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
 
 class _Lane:
@@ -112,25 +101,23 @@ class _Lane:
 
     def _take_news(self) -> None:
         driver, shared = self._driver, self._machine.shared
-        run = driver.runs[self._slot]
         if length := min(shared["console_length"], CONSOLE_BYTES):
-            if run.length <= driver.output_limit:
-                run.pieces.append(run.decoder.decode(shared["console"][:length].tobytes()).replace("\r", ""))
-                run.length += len(run.pieces[-1])
-            shared["console_length"], shared["console_is_open"] = 0, run.length <= driver.output_limit
+            (console := driver.consoles[self._slot]).write(shared["console"][:length].tobytes())
+            shared["console_length"], shared["console_is_open"] = 0, not console.is_full
         if not self._steps_left or self._link.steps_allowed:
             warnings = tuple(remarks.warnings(shared, driver.sites, driver.world.body))
-            run.remarks = Remarks(remarks.loop_hz(shared, driver.world.time_us(self._slot)), warnings)
+            driver.noticed[self._slot] = Remarks(remarks.loop_hz(shared, driver.world.time_us(self._slot)), warnings)
 
 
 class SketchDriver:
     confinement = Confinement("wasm")
 
     def __init__(self, wasm: bytes, sites: Mapping[int, Site], world: "World", output_limit: int) -> None:
-        self.wasm, self.sites, self.world, self.output_limit = wasm, sites, world, output_limit
+        self.wasm, self.sites, self.world = wasm, sites, world
         self.board = wired_board(world.body)
         self.board["console_is_open"] = output_limit > 0
-        self.runs = [_Run() for _ in world.program_seeds]
+        self.consoles = [Console(output_limit) for _ in world.program_seeds]
+        self.noticed = [Remarks()] * len(self.consoles)
         self.faults: dict[int, Fault] = {}
         self.stopping = False
         self._lanes: list[_Lane] = []
@@ -140,7 +127,7 @@ class SketchDriver:
 
     def advance(self, steps: int, *, last: bool = False) -> None:
         if not self._lanes:
-            slots = list(range(len(self.runs)))
+            slots = list(range(len(self.consoles)))
             self._lanes = [_Lane(self, group) for group in ([slots] if last else [[slot] for slot in slots])]
         for lane in self._lanes:
             lane.advance(steps, last)
@@ -152,18 +139,14 @@ class SketchDriver:
         self.world.stop(slot)
 
     def remarks(self, slot: int) -> Remarks:
-        return self.runs[slot].remarks
+        return self.noticed[slot]
 
     def internal_state(self) -> str:
-        loop_hz = self.runs[0].remarks.loop_hz
+        loop_hz = self.noticed[0].loop_hz
         return f"{loop_hz:,g} loops a second" if loop_hz else "no loop yet"
 
     def printed(self, slot: int, last: int | None = None) -> str:
-        run, start = self.runs[slot], -last if last else 0
-        text = "".join(run.pieces[start:])
-        if (excess := run.length - self.output_limit) > 0:
-            text = f"{text[:-excess]}\n[output cut off after {self.output_limit:,} characters]\n"
-        return printable(text[start:])
+        return self.consoles[slot].printed(last)
 
     def abort(self) -> None:
         self.stopping = True

@@ -31,7 +31,7 @@ class SketchProgram:
     wasm: bytes
     sites: Mapping[int, Site]
     confinement = Confinement("wasm")
-    lockstep = False
+    lockstep = is_real = False
 
     def start(self, world: "World", output_limit: int) -> Driver:
         return SketchDriver(self.wasm, self.sites, world, output_limit)

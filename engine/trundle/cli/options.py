@@ -6,8 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from trundle.errors import InputError
-
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _TRACK_OPTIONS = [
@@ -81,6 +79,6 @@ def simulation_options(command: _Command) -> _Command:
 
 
 def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
-    if unpaired := [value for value in values if "=" not in value]:
-        raise InputError(f"--set {unpaired[0]}: write it as NAME=VALUE.")
-    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in values)} or None
+    from trundle.sim.settings import read_pairs
+
+    return read_pairs(values)

@@ -17,6 +17,7 @@ STATE = 3  # noted back: the first run's `internal_state`
 BUILD = 4  # make each run's robot
 SETUP = 5
 LOOP = 6
+CLOCK = struct.Struct("=q")
 LEVEL = struct.Struct("=iii")  # slot, pin, level
 
 # Answers.

@@ -10,9 +10,12 @@ from typing import Any
 from trundle.errors import InputError
 from trundle.files import check_writable, replacing
 from trundle.sim.batching.batch import run_batch
+from trundle.sim.body.compiled import step_ms
+from trundle.sim.body.model import Body
 from trundle.sim.diagnosis.trial import with_wiring_checked
 from trundle.sim.job import Job, choose_body, load_program, make_job, result_of, warnings_of, with_own_body
 from trundle.sim.kernel.cache import announce_compiling
+from trundle.sim.program import Program
 from trundle.sim.report.folder import check_folder, write_folder
 from trundle.sim.report.picture import Picture
 from trundle.sim.report.tables import TraceWriter
@@ -97,6 +100,18 @@ def batch(
     if folder and picture:
         write_folder(folder, result, picture)
     return result
+
+
+def load_robot(**options: Any) -> tuple[Program, Body, Settings]:
+    """A robot with no track, for another world than the simulated one. The settings have their `dt` filled in."""
+    given = with_own_body(read_settings(options))
+    body = choose_body(given)[0]
+    values = body.defaults() | given.given()
+    return (
+        load_program(given, body),
+        body,
+        given.but(dt=values.get("dt") or step_ms(body.top_speed_mm_s * values["speed"])),
+    )
 
 
 def _read(robot: PathLike | None, track: PathLike | None, options: dict[str, Any], file: PathLike | None) -> Settings:

@@ -106,6 +106,10 @@ class Program(Protocol):
     def lockstep(self) -> bool:
         """Whether its runs are quickest together, step by step. If not, a batch asks for all their steps at once."""
 
+    @property
+    def is_real(self) -> bool:
+        """Whether it is a piece of hardware, which can do only one run at a time."""
+
     def start(self, world: "World", output_limit: int) -> Driver: ...
 
 

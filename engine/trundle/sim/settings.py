@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -193,6 +193,13 @@ def stretched(values: Mapping[str, Any], factor: float) -> dict[str, Any]:
 
 def option_name(key: str) -> str:
     return key.upper() if key in ("robot", "track") else "--" + key.replace("_", "-")
+
+
+def read_pairs(pairs: Sequence[str]) -> dict[str, str] | None:
+    """The values of `--set`."""
+    if unpaired := [pair for pair in pairs if "=" not in pair]:
+        raise InputError(f"--set {unpaired[0]}: write it as NAME=VALUE.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)} or None
 
 
 def read_settings(options: Mapping[str, Any], file: str | os.PathLike[str] | None = None) -> Settings:

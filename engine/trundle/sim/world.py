@@ -117,6 +117,10 @@ class Link:
         if not 0 <= slot < self._record["runs"][0, 1]:
             raise IndexError(slot)
         self._record["slot"], self._record["pins"], self._record["steps_allowed"] = slot, pins, 0
+        self.call()
+
+    def call(self) -> None:
+        """The same function, from Python."""
         self._call(self.argument)
 
     @property

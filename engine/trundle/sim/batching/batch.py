@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import takewhile
 
+from trundle.errors import InputError
 from trundle.sim.batching import cores
 from trundle.sim.batching.chunk import MAX_TIMEOUTS, ChunkResult, run_chunk
 from trundle.sim.diagnosis.trial import with_wiring_checked
@@ -33,6 +34,8 @@ def run_batch(
     `on_run` sees each run whole, in order. `on_progress` is told often how many runs' worth is done;
     it may raise, to cancel. `workers` overrides the job's own choice.
     """
+    if job.program.is_real:
+        raise InputError("A real board does one run at a time: use run or view. For a batch, give its .ino file.")
     announce_compiling()
     total = job.scene.settings.runs
     workers = workers or _worker_count(job)

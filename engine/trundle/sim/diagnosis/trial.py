@@ -54,6 +54,8 @@ def with_wiring_checked(job: Job, runs: list[RunResult]) -> list[RunResult]:
 def wiring_fault(job: Job, cancelled: Callable[[], bool] = bool) -> Cause | None:
     if job.scene.settings.sandbox == "off":  # it would print, and stop at its breakpoints, all over again
         return None
+    if job.program.is_real:
+        return None
     try:
         offsets = _try_twists(replace(job, scene=_gentle_course(job.scene), seed=0), cancelled)
     except InputError:  # the robot or the line is of a size for which no course can be drawn

@@ -28,7 +28,7 @@ class PythonProgram:
     sandbox: Mode
     timeout_s: float
     warnings = ()
-    lockstep = True
+    lockstep, is_real = True, False
 
     @property
     def sha256(self) -> str:

@@ -128,4 +128,6 @@ def replay_command(result: Result, run: int) -> str:
 
 def _circumstances(result: Result) -> list[Fact]:
     noise = ", ".join(result.settings["noise"]) or "off"
-    return [("Seed", f"{result.seed} (noise: {noise})"), ("Sandbox", SANDBOXES[result.sandbox])]
+    is_real = result.sandbox == "none" and result.settings["sandbox"] != "off"
+    sandbox = "none: it ran on a real board" if is_real else SANDBOXES[result.sandbox]
+    return [("Seed", f"{result.seed} (noise: {noise})"), ("Sandbox", sandbox)]

@@ -14,7 +14,7 @@ class Dummy:
     """Both a `Program` and its `Driver`."""
 
     name, sha256 = "No robot", ""
-    warnings, lockstep = (), True
+    warnings, lockstep, is_real = (), True, False
     confinement = Confinement("none")
 
     def __init__(self, world: "World | None" = None) -> None:

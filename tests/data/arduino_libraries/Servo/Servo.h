@@ -1,5 +1,6 @@
 // The Arduino IDE comes with a Servo library, and Debian's packages do not. This one has the same calls, for the tests.
-#pragma once
+#ifndef Servo_h
+#define Servo_h
 #include <Arduino.h>
 
 class Servo {
@@ -10,3 +11,4 @@ class Servo {
   uint8_t pin;
   volatile uint16_t ticks = 3000;
 };
+#endif

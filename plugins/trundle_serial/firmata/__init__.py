@@ -1,0 +1,1 @@
+"""A Python robot drives a real one, through StandardFirmata."""

@@ -1,0 +1,1 @@
+"""A sketch on a real board runs against the simulated track."""
