@@ -45,7 +45,10 @@ static void be_quiet(void) {
 
 static void obey(const char *line) {
   int a, b;
-  if (sscanf(line, "set %d %d", &a, &b) == 2) pins[a].is_driven = 1, pins[a].input = b;
+  if (sscanf(line, "set %d %d", &a, &b) == 2) {
+    pins[a].is_driven = 1, pins[a].input = b;
+    pin_irq(a)->flags &= ~IRQ_FLAG_FILTERED;
+  }
   if (sscanf(line, "analog %d %d", &a, &b) == 2) avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, a), b);
   if (sscanf(line, "pulse %d", &a) == 1)
     printf("%d %d %d", (int)pins[a].lasted[1] / 16, (int)pins[a].lasted[0] / 16, pins[a].level);

@@ -90,8 +90,9 @@ def test_its_ints_have_16_bits_and_every_part_and_a_parked_loop_work(libraries, 
     with uno.emulated(firmware) as board:
         for _ in range(2):  # the second run restarts it
             result = trundle.run(f"serial:{board.port}", body=wired, duration=1.5).runs[0]
+            assert result.outcome == "ok", result.detail
             wraps, analog, rc, echo, pressed, heard, set_off = map(int, result.output.split())
-            assert (result.outcome, wraps, analog, heard) == ("ok", -32768, 800, 25)
+            assert (wraps, analog, heard) == (-32768, 800, 25)
             assert (rc, echo) == pytest.approx((2500, 2000), abs=60)
             assert pressed == pytest.approx(300, abs=6)
             assert result.distance_mm == pytest.approx(100 * (1.5 - set_off / 1000), abs=1)

@@ -265,7 +265,9 @@ int LinkedSerial::read() {
 // This comes every millisecond, so the world goes on even in a loop that makes no call.
 __attribute__((constructor)) static void keep_watch() { TIMSK0 |= _BV(OCIE0B); }
 
-ISR(TIMER0_COMPB_vect, ISR_NOBLOCK) { Call call; }
+ISR(TIMER0_COMPB_vect, ISR_NOBLOCK) {
+  if (millis() > 2) Call call;  // before that the core may still be starting, and would switch the serial port off
+}
 
 }  // namespace trundle_link
 
