@@ -105,7 +105,9 @@ class _Lane:
             (console := driver.consoles[self._slot]).write(shared["console"][:length].tobytes())
             shared["console_length"], shared["console_is_open"] = 0, not console.is_full
         if not self._steps_left or self._link.steps_allowed:
-            warnings = tuple(remarks.warnings(shared, driver.sites, driver.world.body))
+            warnings = tuple(
+                remarks.warnings(shared, driver.sites, driver.world.body, driver.world.has_ended(self._slot))
+            )
             driver.noticed[self._slot] = Remarks(remarks.loop_hz(shared, driver.world.time_us(self._slot)), warnings)
 
 
@@ -143,7 +145,7 @@ class SketchDriver:
 
     def internal_state(self) -> str:
         loop_hz = self.noticed[0].loop_hz
-        return f"{loop_hz:,g} loops a second" if loop_hz else "no loop yet"
+        return f"{loop_hz:,.10g} loops a second" if loop_hz else "no loop yet"
 
     def printed(self, slot: int, last: int | None = None) -> str:
         return self.consoles[slot].printed(last)

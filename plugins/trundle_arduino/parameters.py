@@ -15,7 +15,7 @@ _DEFINE = re.compile(r"#\s*define\s+(\w+)(?=\s)[ \t]*((?:\\\n|[^\n])*?)\s*(?:/\*
 _PIN_CALL = re.compile(r"(pinMode|(digital|analog)(Read|Write)|attach|pulseIn|tone|digitalPinToInterrupt)\Z")
 _QUALIFIERS = {"const", "constexpr", "static", "volatile", "inline", "PROGMEM"}
 _INTEGERS = r"(signed|unsigned|int|long|short|char|byte|word|size_t|u?int\d+_t)"
-_BITS = {"byte": 8, "char": 8, "short": 16, "word": 16, "int": 32, "long": 32}
+_BITS = {"byte": 8, "char": 8, "short": 16, "word": 16, "long": 32}
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,11 @@ class Definitions:
                 words = [token.text for token in declaration] if declaration[-1].text == "}" else []
                 for before, (one, other) in zip(["", *words], pairwise(words), strict=False):
                     is_new = before.isidentifier() and before != "else"
-                    if re.fullmatch(r"[-+*/%&|^]?=|\+\+|--", other) and not is_new and before not in (".", "->"):
+                    if (
+                        re.fullmatch(r"([-+*/%&|^]|<<|>>)?=|\+\+|--", other)
+                        and not is_new
+                        and before not in (".", "->")
+                    ):
                         changed.add(one)
                     elif one in ("++", "--"):
                         changed.add(other)
@@ -124,7 +128,13 @@ class Definitions:
 
 def _range(kind: str) -> range:
     sized = re.search(r"\d+", kind)
-    bits = int(sized[0]) if sized else 64 if "long long" in kind else min(_BITS.get(word, 32) for word in kind.split())
+    bits = (
+        int(sized[0])
+        if sized
+        else 64
+        if "long long" in kind
+        else next((_BITS[word] for word in kind.split() if word in _BITS), 16)
+    )
     is_unsigned = kind.startswith("u") or kind in ("byte", "word", "size_t")
     return range(2**bits) if is_unsigned else range(-(2 ** (bits - 1)), 2 ** (bits - 1))
 

@@ -7,12 +7,13 @@ from trundle.runtime import Body, Fault, Outcome, one_line
 from trundle_arduino.build.compiler import MEMORY_BYTES, STACK_BYTES
 from trundle_arduino.build.instrument import Site
 from trundle_arduino.machine import Trap
-from trundle_arduino.shared import CYCLES_PER_US, MAX_NOTES, Note
+from trundle_arduino.shared import CYCLES_PER_US, MAX_NOTES, Note, Use
 
 _NOTES = {
     Note.DIVISION_BY_ZERO: "{place}: division by zero. It carries on as an Uno does: x / 0 is -1, and x % 0 is x",
     Note.EMPTY_MAP: "{place}: map() over an empty range divides by zero. It carries on as an Uno does",
-    Note.WIDE_INT: "{place}: {name} no longer fits an Uno's 16-bit int, and would wrap round there. Make it a long",
+    Note.WIDE_INT: "{place}: {name} no longer fits an Uno's 16-bit int, and would wrap round there",
+    Note.BELOW_ZERO: "{place}: arithmetic on a uint16_t goes below zero. On an Uno it wraps round to 65535",
     Note.OUT_OF_BOUNDS: "{place}: an index is outside its array. What lies there is not the same as on a board",
     Note.NO_SUCH_PIN: "it uses pin {site}, which the {board} board does not have",
     Note.ONLY_ANALOG: "pin {pin} of a Nano is only analog, so digitalRead() gives LOW",
@@ -37,6 +38,7 @@ _LAST_WORDS: dict[int, str] = {
     Note.ABORTED: "it called abort(), or an assert() failed",
     Note.OUT_OF_MEMORY: f"out of memory: `new` has used up all {MEMORY_BYTES // 1024} KB. An Uno has 2 KB",
 }
+_DRIVING = (Use.AS_PWM | Use.AS_HIGH | Use.AS_SERVO).value
 _BAD_CALL = "it called a function through a bad pointer"
 
 
@@ -53,7 +55,9 @@ def notes_of(shared: Any) -> list[tuple[int, int, int]]:
     return list(shared["notes"][: min(max(shared["note_count"], 0), MAX_NOTES)].tolist())
 
 
-def warnings(shared: Any, sites: Mapping[int, Site], body: Body) -> Iterator[str]:
+def warnings(shared: Any, sites: Mapping[int, Site], body: Body, has_ended: bool) -> Iterator[str]:
+    if has_ended and not shared["set_up_at"] and not (shared["uses"]["how"] & _DRIVING).any():
+        yield "the run ended while it was still in setup(), and before it had driven anything"
     named = set()
     for kind, number, _ in notes_of(shared):
         site = sites.get(number, Site("", 0))

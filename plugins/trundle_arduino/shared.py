@@ -33,11 +33,12 @@ class WiredTo(IntEnum):
 
 
 class Note(IntEnum):
-    """The site of the first five is a place in the sketch. That of the others is a pin, if anything."""
+    """The site of the first six is a place in the sketch. That of the others is a pin, if anything."""
 
     DIVISION_BY_ZERO = auto()
     EMPTY_MAP = auto()
     WIDE_INT = auto()
+    BELOW_ZERO = auto()
     OUT_OF_BOUNDS = auto()
     NULL_CALL = auto()
     NO_SUCH_PIN = auto()

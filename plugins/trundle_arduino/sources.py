@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,7 @@ class Sketch:
     tabs: tuple[str, ...]
     """Those that are joined into one, the main one first."""
     left_out: tuple[str, ...] = ()
-    """Sketch files beside it that look like tabs, but were not taken for its own."""
+    """Sketch files beside it that were not taken for its tabs."""
 
     @property
     def name(self) -> str:
@@ -47,6 +48,13 @@ class Sketch:
     def shown(self, name: str) -> str:
         """A file as the user would type it."""
         return str(self.folder / name) if name in self.texts else name
+
+    def has_beside(self, word: str) -> bool:
+        """Whether a file that was left out, and is no sketch by itself, has the word."""
+        with suppress(InputError):
+            texts = (decode(read_bytes(self.folder / name, MOST_BYTES)) for name in self.left_out[:MOST_FILES])
+            return any(word in text and not _is_program(text) for text in texts)
+        return False
 
     def line(self, name: str, number: int) -> str:
         return "".join(self.texts.get(name, "").split("\n")[number - 1 : number]).strip()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 _TOKEN = re.compile(
@@ -12,7 +13,7 @@ _TOKEN = re.compile(
     | R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)
     | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
     | \.?\d(?:[eEpP][+-]|[\w.])* | \w+
-    | :: | \+\+ | -- | [-+*/%&|^=!]= | -> | \S
+    | :: | \+\+ | -- | (?:[-+*/%&|^=!<>]|<<|>>)= | -> | << | && | \|\| | \S
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -43,6 +44,12 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
             pieces += [text[done:start], new]
             done = end
     return "".join([*pieces, text[done:]])
+
+
+def joined(tokens: Sequence[Token]) -> str:
+    """On one line."""
+    gaps = (" " * (one.end < other.start) for one, other in pairwise(tokens))
+    return "".join(token.text + next(gaps, "") for token in tokens)
 
 
 def with_depths(tokens: Iterable[Token]) -> Iterator[tuple[Token, int]]:

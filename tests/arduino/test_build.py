@@ -80,6 +80,12 @@ def test_however_it_was_saved(encoding):
         ({"tab.ino": "void f() {\n digitalWrite(1); }"}, r"tab.ino:2: no matching function for call to 'digitalWrite'"),
         ({"tab.ino": "void f();\nint x = (f(), 1);"}, r"f\(\) is declared and used, but never defined"),
         ({"tab.ino": "char big[300000] = {1}; int x = big[millis()];"}, "do not fit in 256 KB"),
+        (
+            {"bot.ino": "void setup() {}\nvoid loop() {\n if (1) { go();\n}\nvoid go() {}"},
+            r"^bot.bot.ino:2: a } is missing.*\n.*$",
+        ),
+        ({"bot.ino": "void setup() {} void Loop() {}"}, "Write Loop in lower case"),
+        ({"tab.ino": "uint16_t x = nothing;"}, "undeclared identifier"),
         ({"bot.ino": "void setup() {}"}, r"bot.ino: it has no loop\(\)"),
     ],
 )
@@ -100,6 +106,8 @@ def test_errors_point_at_the_users_own_line(files, message):
         ("int mode = UCSR0A;", "the register UCSR0A"),
         ("ISR(ADC_vect) {}", "the interrupt ADC_vect"),
         ('void reset() { asm volatile("jmp 0"); }', "assembly language"),
+        ("uint16_t f(); unsigned f() { return 1; }", "taking an int and a 16-bit integer for one type"),
+        ("#include <avr/sleep.h>\n", "the header avr/sleep.h"),
         ("void f(int16_t *); int x; void g() { f(&x); }", "taking an int and a 16-bit integer for one type"),
     ],
 )

@@ -243,7 +243,23 @@ def test_the_window_shows_the_guess_the_console_and_reloads(open_window):
     assert wait_for(lambda: bench.live.output) == "one"
     assert (bench.rig.body_name, bench.live.internal_state) == (
         "guessed",
-        f"{bench.live.result.loop_hz:g} loops a second",
+        f"{bench.live.result.loop_hz:,.10g} loops a second",
     )
     save("bot.ino", '#define WORD "two"\n' + text)
     wait_for(lambda: bench.update() or bench.live.seek(100) or bench.live.output == "two")
+
+
+@pytest.mark.parametrize(
+    ("top", "loop", "warning"),
+    [
+        ("unsigned u;", "u--;", "u no longer fits"),
+        ("uint16_t place = 1000; float error;", "error = place - 3500;", "goes below zero"),
+        ("uint16_t place = 1000; int error;", "error = place - 3500;", None),
+        ("String s;", 's += "abcdefgh";', "ran out of memory"),
+        ("struct Slow { Slow() { delay(9000); } } slow;", "", "still in setup"),
+    ],
+)
+def test_warnings_of_a_run(top, loop, warning):
+    result = run(sketch(loop=loop, top=top), duration=3)
+    assert result.outcome == "ok"
+    assert (warning in result.warnings[0]) if warning else not result.warnings

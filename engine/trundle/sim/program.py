@@ -121,8 +121,8 @@ def read_parameter(key: str, given: object, default: float, robot: str) -> float
             return _SWITCHES[text.lower()]
         raise InputError(f"--set {key} must be true or false, not {text}.")
     try:
-        value = float(text)
-    except ValueError:
+        value = float(int(text, 0) if text.lower().startswith(("0x", "0b")) else text)
+    except (ValueError, OverflowError):
         cure = " Write a decimal point, not a comma." if "," in text else ""
         raise InputError(f"--set {key} must be a number, not {text or 'empty'}.{cure}") from None
     if not math.isfinite(value):

@@ -31,6 +31,7 @@ class World:
         self, scene: Scene, seed: int, runs: Sequence[int], *, traced: bool = False, twists: Sequence[int] = (0,)
     ) -> None:
         self.body = scene.body
+        self._steps = scene.steps
         self.step_us = int(scene.model["dt"][0])
         """Noise aside."""
         self.program_seeds = [_key(seed, run, "program") for run in runs]
@@ -77,6 +78,9 @@ class World:
 
     def time_us(self, slot: int) -> int:
         return int(self.state["time"][slot])
+
+    def has_ended(self, slot: int) -> bool:
+        return bool(self.state["step"][slot] >= self._steps)
 
     def press(self, slot: int, pin: int, down: bool) -> None:
         """Press a button, or let it go."""

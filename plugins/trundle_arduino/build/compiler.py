@@ -71,7 +71,12 @@ class _Compiler:
         with ThreadPoolExecutor(max(os.cpu_count() or 1, 2)) as pool:
             told = [warning for found in pool.map(self._compile, range(len(sources)), sources) for warning in found]
         if "trundle_main" not in self.defined and (missing := sorted({"setup", "loop"} - self.defined, reverse=True)):
-            cure = " If it is a tab of a sketch, give the sketch's folder." * bool(self.sketch.left_out)
+            alike = [name for name in self.defined if name.lower() in missing]
+            cure = (
+                f" Write {alike[0]} in lower case."
+                if alike
+                else " If it is a tab, give its folder." * bool(self.sketch.left_out)
+            )
             raise RobotLoadError(f"{self._name}: it has no {' and no '.join(f'{name}()' for name in missing)}.{cure}")
         unsupported.check_vectors(self.sketch, sorted(self.defined))
         linked = self._link([f"{index}.o" for index in range(len(sources))])
@@ -144,25 +149,40 @@ class _Compiler:
         return unit
 
     def _to_text(self, unit: Unit, name: str) -> tuple[Unit, str, list[Diagnostic]]:
-        lenient: list[str] = []
         first: list[Diagnostic] = []
         for _ in range(_MENDING_ROUNDS):
             (self.folder / name).write_bytes(unit.text.encode("latin-1"))
-            done = self._clang(WASM, *_FRONT_END, *_TO_TEXT, *lenient, name)
+            done = self._clang(WASM, *_FRONT_END, *_TO_TEXT, name)
             found = diagnostics.read(done.errors, unit)
             if not done.code:
                 return unit, done.output.decode("latin-1").replace("\r\n", "\n"), found
             errors = [one for one in found if one.level == "error"]
             first = first or errors
-            edits = [edit for one in errors for edit in permissive.mends(unit, one)]
-            jumps = not lenient and any(one.text.startswith(permissive.JUMPS_PAST_A_VARIABLE) for one in errors)
-            if not edits and not jumps:
+            if not (edits := [edit for one in errors for edit in permissive.mends(unit, one)]):
                 break
-            lenient += ["-fms-compatibility"] * jumps
             unit = unit.edited(edits)
+        if errors and self._builds_for_avr(unit, name):
+            place = diagnostics.at(self.sketch, diagnostics.where(self.sketch, errors[0]))
+            raise unsupported.unsupported(
+                place, "taking an int and a 16-bit integer for one type, as an int has 32 bits here"
+            )
         # What was mended is no error, and what a failed mend made of an error is no help.
         left = {diagnostics.where(self.sketch, one) for one in errors}
-        raise self._error(done, [one for one in first if diagnostics.where(self.sketch, one) in left] or errors)
+        errors = [one for one in first if diagnostics.where(self.sketch, one) in left] or errors
+        raise self._error(done, diagnostics.open_brace(unit, errors) or errors)
+
+    def _builds_for_avr(self, unit: Unit, name: str) -> bool:
+        text = re.sub(r"typedef (unsigned )?short (u?int\w*16_t;)", r"typedef \1int \2", unit.text)
+        text = re.sub(r"static_assert\(sizeof\(Shared\).*", "", text).replace(
+            "typedef long unsigned int size_t", "typedef unsigned size_t"
+        )
+        (self.folder / name).write_bytes(text.encode("latin-1"))
+        found = diagnostics.read(
+            self._clang("--target=avr", *_FRONT_END, "-fsyntax-only", name).errors, (narrow := Unit(text))
+        )
+        return not any(one.level == "error" and narrow.is_own(one.offset) for one in found) and any(
+            re.search(r"\bu?int\w*16_t|\bword\b", token.text) for token in unit.own_tokens
+        )
 
     def _link(self, objects: list[str]) -> ToolRun:
         libraries = toolchain.libraries()
@@ -191,6 +211,8 @@ class _Compiler:
             return RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
         unsupported.check_errors(self.sketch, errors, mega=self.mega)
         story = diagnostics.story(self.sketch, errors)
-        if self.sketch.left_out and "undeclared identifier" in errors[0].text:
+        if (unknown := re.search(r"undeclared identifier '(\w+)'", errors[0].text)) and self.sketch.has_beside(
+            unknown[1]
+        ):
             story += "\nIf the other .ino files beside it are its tabs, give their folder."
         return RobotLoadError(story)

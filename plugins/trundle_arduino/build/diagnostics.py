@@ -42,6 +42,20 @@ def read(errors: str, unit: Unit | None = None) -> list[Diagnostic]:
     return found
 
 
+def open_brace(unit: Unit, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """If a brace is never closed, that and any plain slip before it. The other errors only follow from it."""
+    opened: list[int] = []
+    for token in unit.own_tokens:
+        if token.text == "{":
+            opened.append(token.start)
+        elif token.text == "}" and opened:
+            opened.pop()
+    if not opened:
+        return []
+    slips = [one for one in errors if one.text.startswith("expected ';'") and unit.is_own(one.offset)][:1]
+    return [Diagnostic("error", "a } is missing in what begins here", "", unit.place(opened[0])), *slips]
+
+
 def where(sketch: Sketch, one: Diagnostic) -> Place:
     """One that is inside a library is put where the sketch led to it."""
     return next((each.place for each in (one, *one.notes) if each.place.file in sketch.texts), Place(sketch.name, 0))

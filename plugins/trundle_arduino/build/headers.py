@@ -31,6 +31,7 @@ _BITS = (
     "PCIE0 PCIE1 PCIE2",
     "PCIF0 PCIF1 PCIF2",
     "PSRSYNC PSRASY",
+    "IVCE IVSEL _2 _3 PUD",
     *(" ".join(f"PCINT{8 * group + bit}" for bit in range(8)) for group in range(3)),
 )
 _ADDRESSES = {name: 3 * len(_PORTS) + index for index, name in enumerate(_OTHERS.split())}
@@ -89,4 +90,4 @@ def _register(name: str, address: int, *, wide: bool = False) -> str:
 
 
 def _bits(*registers: str) -> Iterator[str]:
-    return (f"#define {name} {bit}" for names in registers for bit, name in enumerate(names.split()))
+    return (f"#define {name} {bit}" for names in registers for bit, name in enumerate(names.split()) if name[0] != "_")

@@ -24,8 +24,7 @@ _MATHS = {
     "snprintf": 1500, "sscanf": 1500,
 }  # fmt: skip
 _INT_DIVISION, _LONG_DIVISION, _LONG_PRODUCT, _MEMORY = 230, 640, 75, 4
-_LEAST = {"int": -32768, "unsigned int": -65536}
-"""An unsigned one that has gone below zero is not counted: -1 may be meant."""
+_LEAST = {"int": -32768, "unsigned int": 0}
 _LONG = re.compile(r"(unsigned )?long( long)?|u?int(32|64)_t")
 _RETURNS_LONG = re.compile(r"@_Z\d(millis|micros|map|pulseIn|random)")
 _VALUE = r'[%@](?:"[^"]*"|[-\w.$]+)'
@@ -93,6 +92,7 @@ class _Function:
         self._module, self._head, self._is_own = module, head, is_own
         self._variables = dict(module.variables)
         self._long: set[str] = set()  # values that have 32 bits on an Uno too
+        self._unsigned: set[str] = set()  # values that are unsigned on an Uno, and signed here
         self._local: set[str] = set()
         self._began: dict[str, int] = {}  # for each block, how many effects had come before it
         self._effects = self._cycles = 0
@@ -116,6 +116,17 @@ class _Function:
         values = re.findall(_VALUE, operands)
         if operation not in ("call", "icmp") and any(value in self._long for value in values):
             self._long.add(result)
+        if result not in self._long and values and values[0] in self._unsigned and operation in ("sitofp", "sdiv"):
+            self._out.append(self._hook("check_sign", values[0], self._site()))
+        elif (
+            (operation in ("add", "sub", "mul")
+            and self._unsigned & {*values})
+            or (operation == "zext"
+            and values
+            and values[0] in self._unsigned
+            and operands.endswith("i32"))
+        ):
+            self._unsigned.add(result)
         self._cycles += _CYCLES.get(operation, 0) * (2 if result in self._long else 1)
         if operation in ("br", "switch", "ret", "unreachable", "indirectbr"):
             self._end_block(operation, values)
@@ -189,6 +200,8 @@ class _Function:
         self._cycles += 0 if base in self._local and not operands.startswith(" volatile") else _MEMORY
         if _LONG.fullmatch(kind):
             self._long.add(result)
+        elif kind == "uint16_t" and result:
+            self._unsigned.add(result)
         may_be_register = re.match(r" volatile i(8|16)\b", operands) and not name and base not in self._local
         if may_be_register and operation == "load":
             self._out.append(self._hook("reading", f"ptr {pointer}"))
@@ -219,7 +232,7 @@ class _Function:
 
     def _assembly(self, result: str, code: str) -> str:
         """None may reach the assembler, which could be told to read files."""
-        instructions = [word for word in re.split(r"\\0[9AD]|[\s;]+", code.lower()) if word]
+        instructions = [word for word in re.split(r"\\0[9ad]|[\s;]+", code.lower()) if word]
         if result or not all(word in _HARMLESS_ASSEMBLY for word in instructions):
             raise AssemblyError(self._here())
         self._cycles += len(instructions)

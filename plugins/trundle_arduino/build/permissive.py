@@ -9,10 +9,7 @@ from collections.abc import Iterator
 
 from trundle_arduino.build.diagnostics import Diagnostic
 from trundle_arduino.build.unit import Unit
-from trundle_arduino.tokens import Edit, Token, bracketed, split
-
-JUMPS_PAST_A_VARIABLE = "cannot jump from"
-"""No edit mends this, but -fms-compatibility allows it."""
+from trundle_arduino.tokens import Edit, Token, bracketed, joined, split
 
 _TYPE = r"'([^']*)'(?: \(aka '([^']*)'\))?"
 _TO_FROM = re.compile(
@@ -47,6 +44,13 @@ def mends(unit: Unit, one: Diagnostic) -> Iterator[Edit]:
         yield tokens[index - 2].start, here.start, ""
     elif one.text.startswith("character too large") and len(letter := here.text[1:-1]) == 2:
         yield here.start, here.end, str(int.from_bytes(letter.encode("latin-1"), signed=True))
+    elif one.text.startswith("cannot jump from"):
+        for note in one.notes:
+            if note.text == "jump bypasses variable initialization":
+                yield from _assigned_apart(tokens, bisect_left(tokens, note.offset, key=lambda token: token.start))
+    elif one.text.startswith("initializer-string for char array is too long"):
+        if [token.text for token in tokens[index - 4 : index]][::2] == ["[", "]"]:
+            yield tokens[index - 3].start, tokens[index - 3].end, ""
     elif one.text.startswith("variable-sized object may not be initialized"):
         yield from _fixed_size(tokens, index)
 
@@ -77,6 +81,23 @@ def _arguments(tokens: list[Token], index: int, one: Diagnostic) -> Iterator[Edi
         for argument in split(bracketed(tokens, index + 1))[close[0] - 1 : close[0]]:
             if argument and argument[0].text != "trundle_loose":
                 yield from _around((argument[0].start, argument[-1].end), "trundle_loose")
+
+
+def _assigned_apart(tokens: list[Token], index: int) -> Iterator[Edit]:
+    """A `case` may be jumped to past `int x; x = 1;`, but not past `int x = 1;`."""
+    first = next(at for at in range(index, 0, -1) if tokens[at - 1].text in (";", "{", "}", ":"))
+    statement = split(tokens[first : first + 500], ";")[0]
+    heads, assignments = [], []
+    for declarator in split(statement):
+        head, *value = split(declarator, "=")
+        if not head or {"[", "&", "auto"} & {token.text for token in head}:
+            return
+        heads.append(
+            " ".join(token.text for token in head if token.text != "const" or "*" in [one.text for one in head])
+        )
+        assignments += [joined(declarator[len(head) - 1 :])] * bool(value)
+    yield statement[0].start, statement[0].end, f"{', '.join(heads)}; {', '.join(assignments)}"
+    yield from ((token.start, token.end, "") for token in statement[1:])
 
 
 def _fixed_size(tokens: list[Token], index: int) -> Iterator[Edit]:

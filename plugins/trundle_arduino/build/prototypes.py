@@ -6,11 +6,10 @@ before its first use, and after whatever it names.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from trundle_arduino.build.unit import Unit
-from trundle_arduino.tokens import Edit, Token, bracketed, declarations, split, with_depths
+from trundle_arduino.tokens import Edit, Token, bracketed, declarations, joined, split, with_depths
 
 _NO_NAMES = {"__attribute__", "decltype", "alignas"}
 _TYPE_WORDS = {"const", "volatile", "struct", "class", "enum", "unsigned", "signed"}
@@ -68,7 +67,7 @@ def prototypes(unit: Unit, tabs: Sequence[str]) -> Iterator[Edit]:
         first = next((at for at in mentions[function.name] if ready < at < index and in_tab[at]), None)
         if first is not None:
             start = items[first][0].start
-            yield start, start, _joined(function.head) + "; "
+            yield start, start, joined(function.head) + "; "
             yield from ((token.start, token.end, "") for default in defaults for token in default)
 
 
@@ -87,8 +86,3 @@ def _needs(function: Function, index: int, introduced: dict[str, int]) -> set[st
             names.add(words[-1])
     own = {token.text for token in function.head if token.text.isidentifier()} - names - _TYPE_WORDS - _BUILT_IN
     return {word for word in own - {function.name} if introduced.get(word, index) < index}
-
-
-def _joined(tokens: list[Token]) -> str:
-    gaps = (" " * (one.end < other.start) for one, other in pairwise(tokens))
-    return "".join(token.text + next(gaps, "") for token in tokens)

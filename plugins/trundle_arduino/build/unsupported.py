@@ -19,7 +19,10 @@ _BOARDS = {  # by what gives each away: a header, or a name that is not declared
     "ATmega32U4": r"(Zumo32U4|Romi32U4|Pololu3piPlus32U4|AStar32U4)\w*\.h",
 }
 _MEGA = r"A([89]|1[0-5])|Serial[123]|(PORT|DDR|PIN)[AEFGHJKL]|(TCCR|OCR|TIMSK|TCNT|ICR)[345][ABC]?"
-_REGISTERS = r"(UCSR|UBRR|UDR|SP[CSD]R|TW[CDA]R|EE[ACD]R|CLKPR|SMCR|EICRB|WD[EPI]|WDCE|WDTO_)\w*"
+_REGISTERS = (
+    r"(UCSR|UBRR|UDR|SP[CSD]R|TW[CDA]R|EE[ACD]R|CLKPR|SMCR|EICRB|WD[EPI]|WDCE"
+    r"|WDTO_|SPE$|MSTR|RXC|TXC|RXEN|TXEN|U2X|UCSZ|TW(EN|INT|STA|STO|EA)|EE[MPR][EW]|ICES|ICNC|ICIE|FOC\d|ACD$)\w*"
+)
 _PARTS = (
     r"AF_Stepper|Adafruit_StepperMotor|getStepper|ZumoIMU|LSM303|L3G|SPI|SPISettings|ping_timer|check_timer|"
     r"fdevopen|fdev_setup_stream|FILE|eeprom_\w+|stdout"
@@ -40,10 +43,6 @@ def check_errors(sketch: Sketch, errors: Sequence[Diagnostic], *, mega: bool) ->
             _check_header(sketch, place, missing[1])
         if named := re.match(r"(?:use of undeclared identifier|unknown type name|no member named) '(\w+)'", one.text):
             _check_name(place, named[1], mega)
-        if re.search(
-            r"'(unsigned )?(int|short) ?[*&\[].*'(unsigned )?(?!\2)(int|short) ?[*&\[]", " ".join(_texts(one))
-        ):
-            raise unsupported(place, "taking an int and a 16-bit integer for one type, as an int has 32 bits here")
 
 
 def check_vectors(sketch: Sketch, names: Sequence[str]) -> None:
@@ -56,14 +55,12 @@ def unsupported(place: str, what: str, cure: str = "") -> UnsupportedError:
     return UnsupportedError(f"{place}: unsupported: {what}. {_NOT_AT_FAULT} {cure}".rstrip())
 
 
-def _texts(one: Diagnostic) -> list[str]:
-    return [each.text for each in (one, *one.notes)]
-
-
 def _check_header(sketch: Sketch, place: str, header: str) -> None:
     if header.startswith(("/", "..")) or ":" in header:
         return
     _check_board(place, header)
+    if header.startswith(("avr/", "util/")):
+        raise unsupported(place, f"the header {header}")
     cure = "If it is a file of the sketch, or a library in plain Arduino code, put its .h and .cpp beside the sketch."
     if close := get_close_matches(
         header, [path.name for path in (CORE / "libraries").iterdir()] + list(sketch.texts), 1, 0.85

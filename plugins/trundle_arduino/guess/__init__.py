@@ -9,14 +9,15 @@ from trundle.runtime import BOARDS, Guess, Settings, try_body
 from trundle_arduino.build.cache import kept
 from trundle_arduino.build.unsupported import NeedsMegaError
 from trundle_arduino.guess import events, inputs, motors
-from trundle_arduino.guess.choices import Choice
+from trundle_arduino.guess.choices import Choice, label
 from trundle_arduino.guess.names import Names
 from trundle_arduino.guess.probe import Usage, watch_at_random
 from trundle_arduino.program import SketchProgram, load_sketch
 from trundle_arduino.shared import Use
 from trundle_arduino.sources import read_sketch
 
-_MOST_TRIES = 64
+_MOST_TRIES, _MORE_TRIES = 64, 24
+_TAPE_MM, _THIN_MM = 18, 13
 _CLOSE_MM = 12
 _PULSE_OF_90_DEGREES = 1472
 _CLASSIC_SERVOS, _CLASSIC_SENSORS = {12, 13}, range(3, 8)
@@ -54,6 +55,11 @@ def _guess(robot: str, settings: Settings, program: SketchProgram, board: str) -
         ]
         return Guess(None, (f"It was not seen to {' or to '.join(lacking)}.",))
     happenings = events.find_events(program.wasm, board, names, found, drives[0].value)
+    pressed = {event.get("press") for event in happenings[0].value}
+    if idle := [str(name) for pin in found.buttons if (name := label(board, pin)) not in pressed]:
+        found.doubts.append(f"It also reads {', '.join(idle)}: if that is a button, nobody presses it here.")
+    if names.mentions("readlinewhite"):
+        found.doubts.append("It calls readLineWhite, so it may want a light line on a dark floor.")
     build = {"board": board, "wheel_base_mm": 110, "top_speed_mm_s": 300, "motor_lag_ms": 30}
     if servo := drives[0].value["left"].get("servo"):
         stops_by_angle = any(
@@ -92,17 +98,17 @@ def _wirings(drives: Sequence[Choice], found: inputs.Inputs, happenings: Sequenc
 
 
 def _best(program: SketchProgram, bodies: list[dict[str, Any]], doubts: Sequence[str]) -> Guess:
-    followed: list[tuple[float, int]] = []
+    followed: list[tuple[bool, float, int]] = []
     for index, keys in enumerate(bodies[:_MOST_TRIES]):
         try:
-            trial = try_body(program, keys)
+            trial = try_body(program, keys, _TAPE_MM)
         except InputError as error:
             return Guess(None, (f"What it seems to be wired to cannot be: {str(error).partition(': ')[2].strip()}",))
         if trial.finished:
-            followed.append((trial.offset_mm, index))
-        if followed and (min(followed)[0] < _CLOSE_MM or index > followed[0][1] + 8):
+            followed.append((not try_body(program, keys, _THIN_MM).finished, trial.offset_mm, index))
+        if followed and (min(followed) < (False, _CLOSE_MM, 0) or index > followed[0][2] + _MORE_TRIES):
             break
     if followed:
-        return Guess(bodies[min(followed)[1]], ("With this wiring it follows a gentle bend.", *doubts))
+        return Guess(bodies[min(followed)[2]], ("With this wiring it follows a gentle bend.", *doubts))
     unsure = "It follows a gentle bend with none of the likely wirings, so check the sides, the directions and `dark`."
     return Guess(bodies[0], (unsure, *doubts))

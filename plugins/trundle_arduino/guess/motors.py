@@ -141,8 +141,17 @@ class _Finder:
         apart = {
             pin: min((abs(order.get(pin, 0) - order.get(other, 0) + 1) for other in near), default=0) for pin in pins
         }
+        is_tied_high = {
+            pin: self._mean(pin) > 0.9 and np.count_nonzero(np.diff(self._history[pin])) < 10 for pin in pins
+        }
         named = sorted(
-            pins, key=lambda pin: (not self._side(pin), apart[pin], -np.count_nonzero(np.diff(self._history[pin])))
+            pins,
+            key=lambda pin: (
+                is_tied_high[pin],
+                not self._side(pin),
+                apart[pin],
+                -np.count_nonzero(np.diff(self._history[pin])),
+            ),
         )
         return [pin for pin in pins if pin in named[:count]]
 
@@ -163,6 +172,7 @@ class _Finder:
         for side, motor in (-1, left), (1, right):
             pins = self._pins(motor)
             cost += sum(abs(self._side(pin)) * 2.5 for pin in pins if self._side(pin) * side < 0)
+            cost += 2 * (len(pins) == 1 and not self._side(pins[0]))
             cost += 0.25 * min(np.ptp([order.get(pin, 0) for pin in pins]), 6) + 0.3 * min(
                 np.ptp([order.get(pin, 0) for pin in pins[:2]]), 4
             )
@@ -199,6 +209,11 @@ class _Finder:
         name = " ".join(self._names.of(pin))
         if side := self._names.side(pin):
             return 2 * side
+        is_one_of_four = any(
+            re.search(r"\b(motor|mot|m) 4\b", " ".join(self._names.of(other))) for other in self._written
+        )
+        if is_one_of_four and (wire := re.fullmatch(r"(?:motor|mot|m)(?: pin)? ([1-4])(?: pin)?", name)):
+            return -1 if wire[1] in "12" else 1
         if channel := re.search(
             r"\b(?:motor|mot|m|en|enable|pwm|dir|speed|e) ?([ab12])\b|\b([ab]) ?(?:in|pwm|input)\b|\bin ([ab])\b", name
         ):

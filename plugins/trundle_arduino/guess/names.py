@@ -20,7 +20,8 @@ _ROLES = {
     r"pulsa\w+|tast\w+|tombol|sw|switch|key|start|go|calib\w*",
     "start": r"start|go|run|ok|inici\w+",
     "encoder": r"enc\w*|hall|tach\w*|odo\w*",
-    "other input": r"bat\w*|volt\w*|vbat|pot\w*|dist\w*|sharp|obst\w*|seed|flame|bump\w*|current|temp\w*",
+    "other input": r"bat\w*|volt\w*|vbat|pot\w*|dist\w*|sharp|obst\w*|seed|flame|bump\w*|current|temp\w*|"
+    r"sound|mic|(forward|front|back|rear)(ir|d?ir)",
     "other output": r"\w*led\w*|buz\w*|beep\w*|speaker|piezo|light\w*|lamp\w*|diod\w*|emit\w*|"
     r"laser|red|green|blue|pump|fan|vcc|gnd",
     "trigger": r"trig\w*",

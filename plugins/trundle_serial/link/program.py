@@ -108,7 +108,7 @@ class BoardDriver:
 
     def internal_state(self) -> str:
         loop_hz = self.remarks(0).loop_hz
-        return f"{loop_hz:,g} loops a second" if loop_hz else "no loop yet"
+        return f"{loop_hz:,.10g} loops a second" if loop_hz else "no loop yet"
 
     def printed(self, slot: int, last: int | None = None) -> str:
         return self._console.printed(last)

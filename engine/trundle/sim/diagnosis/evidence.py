@@ -47,6 +47,11 @@ def _pins(scene: Scene, numbers: Any) -> str:
     return f"pins {', '.join(others)} and {last}" if others else f"pin {last}"
 
 
+def _as_in_a_file(scene: Scene, pin: int) -> str:
+    label = scene.body.pins.label(int(pin))
+    return label if label.isdecimal() else f'"{label}"'
+
+
 def _waits_on(scene: Scene, state: Any, did: str) -> Iterator[Cause]:
     polled = state["polled"]
     if polled.max() > state["driven_at"] + signals.POLLED_EVERY_US and polled.max() > state["failed_at"] - _LATELY_US:
@@ -54,7 +59,7 @@ def _waits_on(scene: Scene, state: Any, did: str) -> Iterator[Cause]:
         if pins.tolist() == [signals.SERIAL_PIN]:
             yield Cause("waiting", f'{did}, and keeps looking for serial text. Give the body an event: serial = "..."')
         pins = pins[pins != signals.SERIAL_PIN]
-        cure = f"If it waits for a button, give the body an event with press = {pins[0]}"
+        cure = f"If it waits for a button, give the body an event with press = {_as_in_a_file(scene, pins[0])}"
         if len(pins) > 2:
             cure = "The body has nothing on them: are its sensors on the right pins?"
         yield Cause("waiting", f"{did}, and keeps reading {_pins(scene, pins)}. {cure}")
@@ -158,7 +163,8 @@ def _out_of_control(scene: Scene, state: Any) -> Iterator[Cause]:
         yield Cause("long_step", f"it moves {stride:.0f} mm in a step, too far to see the line in time. Lower --dt")
     if speed < -1 and state["outcome"] != layout.STALLED:
         yield Cause("backwards", f"it was driving backwards at {_at(place)}")
-    if model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
+    circles = state["outcome"] == layout.STALLED and abs(state["last_seen"][1]) > 2 * math.pi
+    if not circles and model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
         text = f"it swung from side to side until it left the line at {_at(place)}. Go slower, or damp it with a D term"
         yield Cause("weaving", text)
     if state["outcome"] == layout.STALLED:

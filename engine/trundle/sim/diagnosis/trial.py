@@ -82,14 +82,14 @@ class Trial(NamedTuple):
     """The mean, of the axle from the line."""
 
 
-def try_body(program: Program, keys: dict[str, Any]) -> Trial:
+def try_body(program: Program, keys: dict[str, Any], line_width_mm: int = 18) -> Trial:
     """One run on the gentle course, in the body that a file with these keys describes."""
     from trundle.sim.session import Session  # imports numba
 
     body = read_body(keys, "the body")
     duration = min(max((event.until_s or 0 for event in body.events), default=0), _LATEST_CUE_S) + _LONGEST_S
     given = Settings(noise=(), duration=duration, start_within=_LONGEST_S / 2)
-    scene = build_scene(_usual_course(), body, given)
+    scene = build_scene(_usual_course(line_width_mm), body, given)
     with Session(Job(scene, program, 0), [0], output_limit=0) as session:
         run = session.world.state[0]
         while session.steps_left and run["outcome"] == layout.OK and not run["finished"]:
@@ -101,8 +101,8 @@ def try_body(program: Program, keys: dict[str, Any]) -> Trial:
 
 
 @cache
-def _usual_course() -> Track:
-    return _bends(400, 18, light=False)
+def _usual_course(line_width_mm: int) -> Track:
+    return _bends(300, line_width_mm, light=False)
 
 
 def _bends(radius: int, line_width: int, light: bool) -> Track:

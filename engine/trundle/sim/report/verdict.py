@@ -73,7 +73,7 @@ def batch_facts(result: Result) -> list[Fact]:
 
 
 def _pace(loop_hz: float | None) -> list[Fact]:
-    return [] if loop_hz is None else [("Loop rate", f"{loop_hz:,g} times a second")]
+    return [] if loop_hz is None else [("Loop rate", f"{loop_hz:,.10g} times a second")]
 
 
 def run_warnings(result: Result) -> list[str]:

@@ -15,4 +15,5 @@ char *strstr(const char *, const char *), *strpbrk(const char *, const char *);
 char *strtok(char *, const char *), *strtok_r(char *, const char *, char **), *strsep(char **, const char *);
 int strcmp(const char *, const char *), strncmp(const char *, const char *, size_t);
 int strcasecmp(const char *, const char *), strncasecmp(const char *, const char *, size_t);
+char *strupr(char *), *strlwr(char *), *strrev(char *);
 }

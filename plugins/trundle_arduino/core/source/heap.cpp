@@ -49,8 +49,14 @@ void *calloc(size_t count, size_t size) {
 void *realloc(void *old, size_t bytes) {
   size_t room = old ? static_cast<Block *>(old)[-1].size - sizeof(Block) : 0;
   if (old && bytes <= room) return old;
+  if (old && static_cast<Block *>(old)[-1].next() == unused) {  // the last block grows where it is
+    size_t more = (min(bytes, size_t(1) << 30) - room + 7) / 8 * 8;
+    if (more > uintptr_t(__heap_end) - uintptr_t(unused)) return trundle::note(trundle::OUT_OF_MEMORY, 0), nullptr;
+    static_cast<Block *>(old)[-1].size += more, unused = static_cast<Block *>(old)[-1].next();
+    return old;
+  }
   void *place = malloc(bytes);
-  if (place) memcpy(place, old, room), free(old);
+  if (place) trundle::spend(8 * room), memcpy(place, old, room), free(old);
   return place;
 }
 

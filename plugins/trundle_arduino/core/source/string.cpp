@@ -105,3 +105,18 @@ void String::trim() {
 }
 
 double String::toDouble() const { return spend(400 * length_), float(atof(c_str())); }
+
+char *strupr(char *text) {
+  for (char *c = text; *c; c++) *c = toupper(*c);
+  return text;
+}
+
+char *strlwr(char *text) {
+  for (char *c = text; *c; c++) *c = tolower(*c);
+  return text;
+}
+
+char *strrev(char *text) {
+  for (char *a = text, *b = text + strlen(text) - 1, c; a < b; a++, b--) c = *a, *a = *b, *b = c;
+  return text;
+}

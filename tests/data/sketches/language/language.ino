@@ -35,7 +35,7 @@ void printing() {
   char text[40];
   SHOW(itoa(-255, text, 10)); SHOW(itoa(-1, text, 16)); SHOW(dtostrf(3.14159, 8, 3, text)); SHOW(dtostrf(2.5, -4, 0, text));
   sprintf(text, "%3d|%-3s|%05ld|%x|%c", 4, "a", 99L, 255, 'z');
-  SHOW(text); SHOW(atoi(" -12x")); SHOW(atof("1.5e2")); SHOW(strtok(text, "|"));
+  SHOW(text); SHOW(atoi(" -12x")); SHOW(atof("1.5e2")); SHOW(strrev(strupr(text))); SHOW(strtok(text, "|"));
 }
 
 void strings() {
@@ -87,7 +87,13 @@ void permissive() {
   const char *fixed = "abc";
   byte bytes[] = {'h', 'i', 0}, narrowed[] = {seven};
   int *block = malloc(4), count = 3, listed[count] = {1, 2, 3};
-  char letter = 'a';
+  char letter = 'a', full[3] = "abc";
+  switch (count) {
+    case 3: const int twice = count << 1, more = twice + 1; SHOW(more); break;
+    case 4: SHOW(4);
+  }
+  asm volatile("nop\n\t");
+  SHOW(full[2]);
   SHOW(way); SHOW(named(1)); SHOW(other(way)); SHOW(length(fixed)); SHOW(length(bytes)); SHOW(letter == "a");
   SHOW(Gauge().level()); SHOW(listed[2]); SHOW(narrowed[0]);
 }

@@ -55,8 +55,12 @@ TRUNDLE_HOOK void trundle_calling_through(void *function, int site) {
 }
 
 TRUNDLE_HOOK void trundle_check_int(int32_t value, int32_t least, int site) {
-  if (__builtin_expect(uint32_t(value - least) > uint32_t(least < -32768 ? 131071 : 65535), 0))
+  if (__builtin_expect(uint32_t(value - least) > 65535, 0))
     trundle::note(trundle::WIDE_INT, site, value);
+}
+
+TRUNDLE_HOOK void trundle_check_sign(int32_t value, int site) {
+  if (__builtin_expect(value < 0, 0)) trundle::note(trundle::BELOW_ZERO, site);
 }
 
 TRUNDLE_HOOK void trundle_reading(uint8_t *place) {
