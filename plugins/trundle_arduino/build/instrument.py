@@ -118,13 +118,8 @@ class _Function:
             self._long.add(result)
         if result not in self._long and values and values[0] in self._unsigned and operation in ("sitofp", "sdiv"):
             self._out.append(self._hook("check_sign", values[0], self._site()))
-        elif (
-            (operation in ("add", "sub", "mul")
-            and self._unsigned & {*values})
-            or (operation == "zext"
-            and values
-            and values[0] in self._unsigned
-            and operands.endswith("i32"))
+        elif (operation in ("add", "sub", "mul") and self._unsigned & {*values}) or (
+            operation == "zext" and values and values[0] in self._unsigned and operands.endswith("i32")
         ):
             self._unsigned.add(result)
         self._cycles += _CYCLES.get(operation, 0) * (2 if result in self._long else 1)

@@ -60,12 +60,14 @@ def _around(span: tuple[int, int], function: str) -> list[Edit]:
 
 
 def _is_allowed(source: str, target: str) -> bool:
+    is_function = "(" in source and "(" in target
     source, target = (
-        re.sub(r"\b(const|volatile)\b|&", "", re.sub(r"\[\d*\]", "*", kind)).strip() for kind in (source, target)
+        re.sub(r"\b(const|volatile)\b|&", "", re.sub(r"\[\d*\]|(?<= )\(.*\)$", "*", kind)).strip()
+        for kind in (source, target)
     )
     if "*" in source and "*" in target:
         plain = {re.sub(r"\b(un)?signed\b| ", "", kind) for kind in (source, target)}
-        return len(plain) == 1 or "void*" in plain or all("(" in kind for kind in plain)
+        return len(plain) == 1 or "void*" in plain or is_function
     if _INTEGER.fullmatch(source):
         return target not in ("String", "void")  # if it is no enum or pointer, the error comes again
     return "*" in source and bool(_INTEGER.fullmatch(target))

@@ -127,7 +127,7 @@ def _build_core(folder: Path) -> None:
     sources = sorted((CORE / "source").glob("*.cpp"))
     write_files(folder, {"core.cpp": "".join(f"#include <{source.name}>\n" for source in sources)})
     flags = [WASM, *LANGUAGE, *preprocessor_flags(mega=True), "-O2", "-fno-builtin", "-w", f"-I{CORE / 'source'}"]
-    done = run("clang", [*flags, "-c", "core.cpp"], folder, [CORE / "source"])
+    done = run("clang", [*flags, "-DTRUNDLE_CORE", "-c", "core.cpp"], folder, [CORE / "source"])
     if done.code:
         raise InputError(f"The Arduino compiler does not work here: {done.errors[:2000] or done.code}")
     (folder / "core.o").write_bytes(done.output)

@@ -89,6 +89,7 @@ def _sinc_and_cos(angle: float) -> tuple[float, float]:
     if abs(angle) > 0.03:
         return math.sin(angle) / angle, math.cos(angle)
     square = angle * angle
-    sinc = 1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040)))
-    cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720)))
+    fourth = square * square  # two halves, which the processor works out side by side
+    sinc = (1 + square * (-1 / 6)) + fourth * (1 / 120 + square * (-1 / 5040))
+    cos = (1 + square * (-1 / 2)) + fourth * (1 / 24 + square * (-1 / 720))
     return sinc, cos

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from trundle.jit import Record, inline
+from trundle.jit import Bits, Record, inline
 from trundle.sim.kernel.layout import NOISE_TICK
 
 # What a number is for. Sensors take one lane each, from SENSORS on, and motors from MOTORS and GAINS on.
@@ -18,13 +18,17 @@ _LANES = 256
 
 
 @inline
-def uniform(run: Record, moment: int, lane: int) -> float:
-    """From 0 up to 1."""
+def _bits(run: Record, moment: int, lane: int) -> Bits:
     z = run.key + np.uint64(moment * _LANES + lane + 1) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    z ^= z >> np.uint64(31)
-    return float(np.int64(z >> np.uint64(11))) * 2.0**-53
+    return z ^ (z >> np.uint64(31))
+
+
+@inline
+def uniform(run: Record, moment: int, lane: int) -> float:
+    """From 0 up to 1."""
+    return float(np.int64(_bits(run, moment, lane) >> np.uint64(11))) * 2.0**-53
 
 
 @inline
@@ -44,7 +48,7 @@ def misses(run: Record, lane: int, chance: float) -> int:
 @inline
 def whole_within(run: Record, moment: int, lane: int, spread: int) -> int:
     """From -spread to spread, both included."""
-    return int(uniform(run, moment, lane) * (2 * spread + 1)) - spread
+    return int((np.int64(_bits(run, moment, lane) >> np.uint64(24)) * (2 * spread + 1)) >> 40) - spread
 
 
 @inline

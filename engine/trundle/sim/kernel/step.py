@@ -40,12 +40,12 @@ def step(model: Record, ground: Ground, run: Record, laps: Array, path: Array, s
         dt = run.next_dt
         run.time += dt
         motion.move(model, run, dt)
+    noise.draw_ahead(model, run)
     follow_cues(model, run)
     if starting or run.tick != old_tick:
         sensing.choose_flips(model, run)
     if starting or not sensing.sense_plainly(model, ground, run):
         sensing.sense(model, ground, run)
-    noise.draw_ahead(model, run)
     judge(model, ground, run, laps, dt, was_over)
     if run.time >= run.next_path_time and run.path_points < len(path):
         path[run.path_points, 0], path[run.path_points, 1] = run.x, run.y

@@ -93,7 +93,8 @@ void permissive() {
     case 4: SHOW(4);
   }
   asm volatile("nop\n\t");
-  SHOW(full[2]);
+  unsigned long forgot = millis;
+  SHOW(full[2]); SHOW(millis > 1); SHOW(forgot != 0);
   SHOW(way); SHOW(named(1)); SHOW(other(way)); SHOW(length(fixed)); SHOW(length(bytes)); SHOW(letter == "a");
   SHOW(Gauge().level()); SHOW(listed[2]); SHOW(narrowed[0]);
 }

@@ -5,7 +5,11 @@
 #include <trundle/shared.h>
 
 #define TRUNDLE_INLINE inline __attribute__((always_inline, nodebug))
+#ifdef TRUNDLE_CORE
+#define TRUNDLE_HOOK TRUNDLE_INLINE
+#else
 #define TRUNDLE_HOOK extern "C" TRUNDLE_INLINE __attribute__((used))
+#endif
 
 namespace trundle {
 
