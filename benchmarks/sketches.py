@@ -55,8 +55,8 @@ def rebuild_s(folder):
 def main(folder):
     targets = Targets()
     (folder / "no_delay.ino").write_text(THREE_WAY.replace("delay(6);", ""))
+    (folder / "counting.ino").write_text("volatile long loops;" + THREE_WAY.replace("delay(6);", "loops++;"))
     measure("batch", "three-way-sketch", "oval", "--out", ".", folder=folder)  # sets up, if need be
-    measure("run", "no_delay.ino", "--body", "classic", folder=folder)
     start = json.loads((folder / "result.json").read_text())["settings"]["start"]
 
     ratios = []
@@ -67,7 +67,9 @@ def main(folder):
         ratios.append(plain_ns / step_ns)
         print(f"A step: baseline {plain_ns:,.0f} ns, the sketch {step_ns:,.0f} ns. 1,000 runs: {whole.wall_s:.1f} s")
     targets.at_least("three-way with delay(6): steps per CPU second, times the baseline", statistics.median(ratios), 25)
-    targets.at_least("with no delay: times real time", 200 * 60 / batch_cpu_s("no_delay.ino", 200, folder)[0], 1000)
+    for robot, runs, what in ("no_delay.ino", 500, "with no delay"), ("counting.ino", 50, "and no loop to skip"):
+        measure("run", robot, "--body", "classic", folder=folder)
+        targets.at_least(f"{what}: times real time", runs * 60 / batch_cpu_s(robot, runs, folder)[0], 1000)
     targets.at_most("rebuilding a changed sketch, s", rebuild_s(folder), 1)
     for name in ("two-sensor", "five-sensor", "eight-sensor"):
         measure("run", f"{name}-sketch", "raceway", folder=folder)
