@@ -5,6 +5,7 @@
 //   reset
 #include <fcntl.h>
 #include <simavr/avr_adc.h>
+#include <simavr/avr_extint.h>
 #include <simavr/avr_ioport.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
@@ -21,6 +22,10 @@ static struct { avr_cycle_count_t since, lasted[2]; int level, is_driven, input;
 static avr_irq_t *pin_irq(int pin) {
   int letter = pin < 8 ? 'D' : pin < 14 ? 'B' : 'C';
   return avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(letter), pin < 8 ? pin : pin < 14 ? pin - 8 : pin - 14);
+}
+
+static int reads(int pin) {
+  return (pin < 8 ? avr->data[0x29] >> pin : pin < 14 ? avr->data[0x23] >> (pin - 8) : avr->data[0x26] >> (pin - 14)) & 1;
 }
 
 static avr_irq_t *uart_irq(int which) { return avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), which); }
@@ -66,6 +71,7 @@ int main(int count, char **words) {
   avr->frequency = 16000000, avr->vcc = avr->avcc = avr->aref = 5000, avr->log = 0;
   avr_loadcode(avr, code, size, start);
   be_quiet();
+  for (int number = 0; number < 2; number++) avr_extint_set_strict_lvl_trig(avr, number, 0);  // or a low pin floods it
   avr_irq_register_notify(uart_irq(UART_IRQ_OUTPUT), on_byte, NULL);
   avr_irq_register_notify(uart_irq(UART_IRQ_OUT_XON), on_room, &has_room);
   avr_irq_register_notify(uart_irq(UART_IRQ_OUT_XOFF), on_room, NULL);
@@ -75,8 +81,8 @@ int main(int count, char **words) {
   for (;;) {
     for (int done = 0; done < 1000; done++)
       if (avr_run(avr) >= cpu_Done) return 1;
-    for (int pin = 2; pin < 20; pin++)  // again and again, as simavr forgets it when the pin's mode changes
-      if (pins[pin].is_driven) avr_raise_irq(pin_irq(pin), pins[pin].input);
+    for (int pin = 2; pin < 20; pin++)  // again, if simavr has forgotten it as the pin's mode changed
+      if (pins[pin].is_driven && reads(pin) != pins[pin].input) avr_raise_irq(pin_irq(pin), pins[pin].input);
     unsigned char byte;
     while (has_room && read(port, &byte, 1) == 1) avr_raise_irq(uart_irq(UART_IRQ_INPUT), byte);
     char line[100] = "";

@@ -94,7 +94,7 @@ void permissive() {
   }
   asm volatile("nop\n\t");
   unsigned long forgot = millis;
-  SHOW(full[2]); SHOW(millis > 1); SHOW(forgot != 0);
+  SHOW(full[2]); SHOW(millis == 9999); SHOW(forgot != 0);
   SHOW(way); SHOW(named(1)); SHOW(other(way)); SHOW(length(fixed)); SHOW(length(bytes)); SHOW(letter == "a");
   SHOW(Gauge().level()); SHOW(listed[2]); SHOW(narrowed[0]);
 }
