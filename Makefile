@@ -21,6 +21,8 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/batch.py
 	$(BIN)/python benchmarks/tracks.py
 	$(BIN)/python benchmarks/sketches.py
+	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/window.py
 	$(BIN)/python -m pip install --quiet --no-deps -r benchmarks/rivals.txt
 	$(BIN)/python benchmarks/sliding.py

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from trundle.errors import InputError, RobotLoadError, UnsupportedError
     from trundle.hookspecs import (
         BoardEntry,
+        ExecutorEntry,
         ExportEntry,
         LazyEntry,
         PuzzleEntry,
@@ -26,12 +27,18 @@ if TYPE_CHECKING:
     )
     from trundle.registry import offers
     from trundle.sim.api import batch, run
+    from trundle.sim.contest.compare import compare
+    from trundle.sim.contest.standings import Comparison
     from trundle.sim.results import Outcome, Result, RunResult, Summary
+    from trundle.sim.tuning.sweep import Sweep, sweep
+    from trundle.sim.tuning.tune import Tuning, tune
 
 __version__ = "0.1.0"
 
 __all__ = [
     "BoardEntry",
+    "Comparison",
+    "ExecutorEntry",
     "ExportEntry",
     "InputError",
     "LazyEntry",
@@ -48,14 +55,19 @@ __all__ = [
     "Servo",
     "SolverEntry",
     "Summary",
+    "Sweep",
     "TrackEntry",
+    "Tuning",
     "UnsupportedError",
     "ViewEntry",
     "batch",
+    "compare",
     "hookimpl",
     "hookspec",
     "offers",
     "run",
+    "sweep",
+    "tune",
 ]
 
 _HOMES = {
@@ -63,6 +75,10 @@ _HOMES = {
     "trundle.hookspecs": ("hookimpl", "hookspec", *(name for name in __all__ if name.endswith("Entry"))),
     "trundle.registry": ("offers",),
     "trundle.sim.api": ("batch", "run"),
+    "trundle.sim.contest.compare": ("compare",),
+    "trundle.sim.contest.standings": ("Comparison",),
+    "trundle.sim.tuning.sweep": ("Sweep", "sweep"),
+    "trundle.sim.tuning.tune": ("Tuning", "tune"),
     "trundle.sim.results": ("Outcome", "Result", "RunResult", "Summary"),
 }
 

@@ -16,6 +16,17 @@ class UnsupportedError(RobotLoadError):
     """The robot needs something that Trundle does not model. That is no fault of its author's."""
 
 
+class UnconfinedError(InputError):
+    """`--sandbox require` cannot be met. Its argument says why."""
+
+    @property
+    def reason(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return f"--sandbox require: robots cannot be confined here: {self.reason}."
+
+
 @contextmanager
 def naming(source: object) -> Iterator[None]:
     """Put a file's name before what is wrong with it."""

@@ -54,7 +54,11 @@ def decode(data: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(read_bytes(path, MB))
+    return _parse_toml(read_bytes(path, MB), path)
+
+
+def _parse_toml(data: bytes, path: object) -> dict[str, Any]:
+    text = decode(data)
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -83,10 +87,14 @@ def _toml_cure(text: str, error: ValueError) -> str:
 
 def read_own_toml(path: Path) -> dict[str, Any]:
     """One of Trundle's own TOML files, less its `format` key."""
-    data = read_toml(path)
-    with naming(path):
-        check_format(data.pop("format", FORMAT))
-    return data
+    return parse_own_toml(read_bytes(path, MB), path)
+
+
+def parse_own_toml(data: bytes, source: object) -> dict[str, Any]:
+    keys = _parse_toml(data, source)
+    with naming(source):
+        check_format(keys.pop("format", FORMAT))
+    return keys
 
 
 def check_format(version: object) -> None:

@@ -22,6 +22,7 @@ from trundle.text import one_line
 if TYPE_CHECKING:
     import click
 
+    from trundle.sim.batching.executor import Executor
     from trundle.sim.body.model import Body
     from trundle.sim.program import Guess, Program
     from trundle.sim.settings import Settings
@@ -72,6 +73,16 @@ class RuntimeEntry:
     """For a robot that comes with no body."""
     suffixes: tuple[str, ...] = ()
     """Of its robots' files, for the window to offer."""
+
+
+@dataclass(frozen=True)
+class ExecutorEntry:
+    """Something that does runs elsewhere."""
+
+    name: str
+    accepts: Callable[[str], bool]
+    """Whether a --cluster address is of this kind."""
+    open: Callable[[str], "Executor"]
 
 
 @dataclass(frozen=True)
@@ -158,6 +169,11 @@ class Hooks:
     @hookspec
     def trundle_runtimes(self) -> Iterable[RuntimeEntry]:
         """Ways to run a robot. The first that accepts a ROBOT argument gets it."""
+        raise NotImplementedError
+
+    @hookspec
+    def trundle_executors(self) -> Iterable[ExecutorEntry]:
+        """Places to do runs, other than the pool. The first that accepts a --cluster address gets it."""
         raise NotImplementedError
 
     @hookspec

@@ -14,6 +14,7 @@ import pluggy
 from trundle.errors import InputError
 from trundle.hookspecs import (
     BoardEntry,
+    ExecutorEntry,
     ExportEntry,
     Hooks,
     LazyEntry,
@@ -92,6 +93,10 @@ class Registry:
         return self.offers("trundle_runtimes", RuntimeEntry)
 
     @property
+    def executors(self) -> dict[str, ExecutorEntry]:
+        return self.offers("trundle_executors", ExecutorEntry)
+
+    @property
     def views(self) -> dict[str, ViewEntry]:
         return self.offers("trundle_views", ViewEntry)
 
@@ -129,7 +134,8 @@ class Registry:
 
     def plugins(self) -> list[Plugin]:
         """Every plugin, with all its hooks called so that its offers and problems are complete."""
-        for kind in ("robots", "tracks", "runtimes", "views", "puzzles", "solvers", "exports", "boards", "commands"):
+        of_puzzles = "puzzles", "solvers", "exports", "boards"
+        for kind in ("robots", "tracks", "runtimes", "executors", "views", *of_puzzles, "commands"):
             getattr(self, kind)
         return self._plugins
 

@@ -1,14 +1,19 @@
-"""For a plugin that runs another kind of robot. Part of the public API; docs/plugins.md explains it."""
+"""For a plugin that runs another kind of robot, or runs them elsewhere. Public API: see docs/plugins.md."""
 
 from typing import TYPE_CHECKING
 
+from trundle.errors import UnconfinedError
 from trundle.files import cache_folder, decode, read_bytes, replacing
 from trundle.robot import signals
 from trundle.robot.wiring import Wiring
 from trundle.sandbox.child import Confinement
+from trundle.sandbox.gather import read_archive
 from trundle.sandbox.tool import ToolRun, run_tool
 from trundle.sandbox.wire import CHANGE, CLOCK, LEVEL
 from trundle.sim.api import load_robot
+from trundle.sim.batching.chunk import ChunkResult, run_chunk
+from trundle.sim.batching.executor import Executor, Task
+from trundle.sim.batching.parcel import Parcel, pack, unpack
 from trundle.sim.body.boards import BOARDS
 from trundle.sim.body.model import Body
 from trundle.sim.console import Console
@@ -31,19 +36,24 @@ __all__ = [
     "MAX_EVENTS",
     "PINS",
     "Body",
+    "ChunkResult",
     "Confinement",
     "Console",
     "Driver",
     "DriverDiedError",
+    "Executor",
     "Fault",
     "Guess",
     "Link",
     "Outcome",
+    "Parcel",
     "Program",
     "Remarks",
     "Settings",
+    "Task",
     "ToolRun",
     "Trial",
+    "UnconfinedError",
     "Wiring",
     "World",
     "cache_folder",
@@ -51,15 +61,19 @@ __all__ = [
     "decode",
     "load_robot",
     "one_line",
+    "pack",
     "printable",
+    "read_archive",
     "read_bytes",
     "read_pairs",
     "read_parameter",
     "replacing",
+    "run_chunk",
     "run_tool",
     "signals",
     "suggest",
     "try_body",
+    "unpack",
 ]
 
 if not TYPE_CHECKING:

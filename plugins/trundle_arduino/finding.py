@@ -13,4 +13,9 @@ def is_sketch(robot: str) -> bool:
         with suppress(OSError):
             return any(name.lower().endswith(SKETCH_SUFFIXES) for name in os.listdir(robot))
         return False
+    if robot.lower().endswith(".zip"):
+        import zipfile
+
+        with suppress(OSError, zipfile.BadZipFile, ValueError), zipfile.ZipFile(robot) as archive:
+            return any(name.lower().endswith(SKETCH_SUFFIXES) for name in archive.namelist())
     return robot.lower().endswith(SKETCH_SUFFIXES + SOURCE_SUFFIXES)

@@ -38,7 +38,7 @@ class SketchProgram:
 
 
 def load_sketch(robot: str, settings: Settings, board: str) -> SketchProgram:
-    sketch = read_sketch(robot)
+    sketch = read_sketch(robot, alone=settings.alone)
     definitions = Definitions(sketch)
     values = definitions.values(settings.set)
     build = _build(definitions.sketch_with(values), mega=board == "mega", must_confine=settings.sandbox == "require")

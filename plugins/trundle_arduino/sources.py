@@ -4,17 +4,19 @@ import hashlib
 import os
 import posixpath
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
 from trundle import InputError, RobotLoadError
-from trundle.runtime import decode, read_bytes
+from trundle.runtime import decode, read_archive, read_bytes
 from trundle_arduino.finding import HEADER_SUFFIXES, SKETCH_SUFFIXES, SOURCE_SUFFIXES
 from trundle_arduino.tokens import tokens_of
 
 MOST_FILES, MOST_BYTES = 200, 2_000_000
+_SUFFIXES = SKETCH_SUFFIXES + SOURCE_SUFFIXES + HEADER_SUFFIXES
 _INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
 
 
@@ -60,16 +62,21 @@ class Sketch:
         return "".join(self.texts.get(name, "").split("\n")[number - 1 : number]).strip()
 
 
-def read_sketch(robot: str) -> Sketch:
+def read_sketch(robot: str, *, alone: bool = False) -> Sketch:
     """A folder that is given, or that is named after a file in it, is all one sketch.
 
     Any other file is a sketch by itself, with the headers that it includes and the sources of the same names: its
-    neighbours may be other versions, or other people's.
+    neighbours may be other versions, or other people's. One that is `alone` is no tab, and includes only headers.
     """
     try:
         path = Path(robot)
-        files = _Files(path if path.is_dir() else path.parent)
-        main = files.main(path)
+        if path.suffix.lower() == ".zip" and not path.is_dir():
+            return _unzipped(path)
+        alone = alone and not path.is_dir()
+        files = _Files(
+            path if path.is_dir() else path.parent, HEADER_SUFFIXES if alone else HEADER_SUFFIXES + SOURCE_SUFFIXES
+        )
+        main = None if alone else files.main(path)
         if main is None:
             return files.loose(path.name)
         return files.whole(main)
@@ -77,6 +84,26 @@ def read_sketch(robot: str) -> Sketch:
         raise RobotLoadError(str(error)) from None
     except OSError as error:
         raise RobotLoadError(f"{robot}: cannot read it: {error.strerror}.") from None
+
+
+def _unzipped(path: Path) -> Sketch:
+    """The sketch whose folder is nearest the top."""
+    files = {name: data for name, data in read_archive(path).items() if name.lower().endswith(_SUFFIXES)}
+    inner = min(
+        (PurePosixPath(name).parent for name in files if name.lower().endswith(SKETCH_SUFFIXES)),
+        key=lambda one: (len(one.parts), one),
+        default=PurePosixPath(),
+    )
+    with tempfile.TemporaryDirectory(prefix="trundle-") as scratch:
+        root = Path(scratch, path.stem or "sketch")
+        root.mkdir()
+        for name, data in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(data)
+        try:
+            return replace(read_sketch(str(root / inner)), folder=path / inner)
+        except InputError as error:
+            raise InputError(str(error).replace(str(root), str(path))) from None
 
 
 def _includes(text: str) -> Iterator[str]:
@@ -91,8 +118,8 @@ def _is_program(text: str) -> bool:
 
 
 class _Files:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._texts = folder, dict[str, str]()
+    def __init__(self, folder: Path, includable: tuple[str, ...]) -> None:
+        self._folder, self._includable, self._texts = folder, includable, dict[str, str]()
         self._names = self._listed("")
 
     def main(self, path: Path) -> str | None:
@@ -128,7 +155,8 @@ class _Files:
     def _with_headers(self, names: list[str], tabs: tuple[str, ...], left_out: tuple[str, ...] = ()) -> Sketch:
         for name in names:  # it grows
             for included in _includes(self._read(name)):
-                if (header := self._find(name, included)) and header not in names:
+                header = self._find(name, included) if included.lower().endswith(self._includable) else None
+                if header and header not in names:
                     stem = header.rpartition(".")[0]
                     sources = (self._find("", stem + suffix) for suffix in SOURCE_SUFFIXES)
                     names += [
@@ -165,8 +193,7 @@ class _Files:
         root = self._folder.resolve()
         with os.scandir(self._folder / inner) as entries:
             paths = [Path(entry.path) for entry in entries if entry.is_file() and not entry.name.startswith(".")]
-        suffixes = SKETCH_SUFFIXES + SOURCE_SUFFIXES + HEADER_SUFFIXES
-        own = (path for path in paths if path.suffix.lower() in suffixes and path.resolve().is_relative_to(root))
+        own = (path for path in paths if path.suffix.lower() in _SUFFIXES and path.resolve().is_relative_to(root))
         return sorted(posixpath.join(inner, path.name) for path in own)
 
     def _read(self, name: str) -> str:

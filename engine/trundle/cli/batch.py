@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from trundle.cli.options import json_option, simulation_options
+from trundle.cli.options import executor_options, json_option, simulation_options
 from trundle.cli.terminal import print_rows, progress_bar, say
 
 
 @click.command(short_help="Run a robot many times with noise, and say how stable it is.")
 @click.option("--runs", metavar="N", help="How many.  [50]")
-@click.option("--workers", metavar="N", help="Processes to share the runs.  [as many as pay off]")
+@executor_options
 @click.option("--require", metavar="SHARE", help="Exit with 1 if fewer runs are ok than this, such as 0.95.")
 @click.option("--out", metavar="DIR", help="For the picture, tables and report.  [a new one; none with --json]")
 @json_option

@@ -13,7 +13,24 @@ from typing import NoReturn
 import click
 
 from trundle import __version__, registry
-from trundle.cli import batch, check, doctor, edit, generate, listings, new, play, run, show, solve, track, view, wiring
+from trundle.cli import (
+    batch,
+    check,
+    compare,
+    doctor,
+    edit,
+    generate,
+    listings,
+    new,
+    play,
+    run,
+    show,
+    solve,
+    track,
+    tune,
+    view,
+    wiring,
+)
 from trundle.errors import InputError
 from trundle.text import printable
 
@@ -32,7 +49,7 @@ class _Group(click.Group):
     cls=_Group,
     invoke_without_command=True,
     commands=[
-        *(batch.batch, run.run, view.view, track.track, wiring.wiring),
+        *(batch.batch, run.run, view.view, compare.compare, tune.tune, tune.sweep, track.track, wiring.wiring),
         *(generate.generate, solve.solve, show.show, play.play, edit.edit),
         *(new.new, check.check),
         *(listings.robots, listings.bodies, listings.tracks, listings.puzzles, listings.plugins, doctor.doctor),

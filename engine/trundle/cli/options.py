@@ -47,6 +47,14 @@ _OPTIONS = [
     ("--settings", "FILE.toml", "A file with any of these options."),
 ]
 
+_EXECUTOR_OPTIONS = [
+    ("--workers", "N", "Processes to share the runs.  [as many as pay off]"),
+    ("--cluster", "ADDRESS", "Do the runs on the Dask cluster whose scheduler is there."),
+]
+
+tracks_option = click.option(
+    "--track", "tracks", multiple=True, metavar="TRACK", help="A track to run on. There may be several."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
 scale_option = click.option(
     "--scale", type=float, metavar="FACTOR", help="The size of the interface.  [1, or 2 on a 4K screen]"
@@ -67,10 +75,23 @@ def track_options(command: _Command) -> _Command:
     return _with_options(_TRACK_OPTIONS, command)
 
 
-def simulation_options(command: _Command) -> _Command:
+def executor_options(command: _Command) -> _Command:
+    return _with_options(_EXECUTOR_OPTIONS, command)
+
+
+def settings_options(command: _Command) -> _Command:
+    help_text = "A robot's parameter, or a number of its body as body.KEY."
     command = _with_options(_OPTIONS, command)
+    return click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help=help_text)(command)
+
+
+def simulation_options(command: _Command) -> _Command:
+    command = settings_options(command)
     for decorate in (
-        click.option("--set", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="A robot's parameter."),
+        click.option("--wiring", metavar="FILE", help="Take only the pins and events from this body's file."),
+        click.option(
+            "--alone", is_flag=True, default=None, help="Use no other code that lies beside the robot's file."
+        ),
         click.argument("track", required=False),
         click.argument("robot", required=False),
     ):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from trundle.errors import InputError, RobotLoadError
+from trundle.errors import InputError, RobotLoadError, UnconfinedError
 from trundle.sandbox import packages, wire
 from trundle.sandbox.bundle import Bundle
 from trundle.sandbox.output import Output
@@ -167,7 +167,7 @@ class Child:
         # No robot code has run yet, so this note can be believed.
         if reason := "; ".join(self.notes.pop()["unconfined"]):
             if mode == "require":
-                raise InputError(f"--sandbox require: robots cannot be confined here: {reason}.")
+                raise UnconfinedError(reason)
             return Confinement("process", reason)
         return Confinement("kernel")
 

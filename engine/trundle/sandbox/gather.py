@@ -24,11 +24,13 @@ _NOT_THE_ROBOTS = {"__pycache__", "__MACOSX", "site-packages", "node_modules"}
 _NOT_SEARCHED = {"build", "dist", "tests", "test", "venv", "env"}
 
 
-def from_file(path: Path, class_name: str | None = None) -> Bundle:
+def from_file(path: Path, class_name: str | None = None, *, alone: bool = False) -> Bundle:
     home = path.absolute().parent
     entry = path.name if path.suffix == ".py" else f"{path.stem}.py"
     source = _source(path)
-    files = _with_imports(entry, source, lambda name: _source(home / name) if _is_file(home / name) else None)
+    files = _with_imports(
+        entry, source, lambda name: _source(home / name) if not alone and _is_file(home / name) else None
+    )
     return Bundle(files, entry, _module_name(entry), class_name, home=home)
 
 
@@ -47,7 +49,7 @@ def from_folder(folder: Path, class_name: str | None = None) -> Bundle:
 
 def from_archive(path: Path, class_name: str | None = None) -> Bundle:
     """A wheel, or a zip of a robot's folder."""
-    files = _unzip(path)
+    files = read_archive(path)
     listing = next((name for name in files if name.endswith(".dist-info/METADATA")), None)
     if listing is None:
         return _from_sources(path, {name: files[name] for name in files if name.endswith(".py")}, class_name)
@@ -198,7 +200,7 @@ def _one_target(source: Path, points: Mapping[str, str], choice: str | None) -> 
     return chosen[0]
 
 
-def _unzip(path: Path) -> dict[str, bytes]:
+def read_archive(path: Path) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(path) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]

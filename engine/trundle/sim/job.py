@@ -11,8 +11,10 @@ from trundle.errors import InputError
 from trundle.files import read_own_toml
 from trundle.hookspecs import RuntimeEntry
 from trundle.sandbox.packages import module_paths
+from trundle.sim.body import numbers
 from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, load_body, presets, read_body
 from trundle.sim.body.model import Body
+from trundle.sim.body.rewiring import rewired
 from trundle.sim.guesses import guess_summary, guess_text
 from trundle.sim.program import Guess, Program
 from trundle.sim.results import Result, RunResult
@@ -34,17 +36,18 @@ class Job:
 
 def load_program(settings: Settings, body: Body) -> Program:
     runtime, robot = _runtime_of(settings)
-    return runtime.load(robot, settings, body)
+    own = {name: value for name, value in settings.set.items() if not name.startswith(numbers.PREFIX)}
+    return runtime.load(robot, settings.but(set=own or None), body)
 
 
 def choose_body(settings: Settings) -> tuple[Body, Guess | None]:
     """The body that is named; or else that which the robot's runtime guesses, or the default."""
-    guess = None if settings.body else guess_body(settings)
-    if guess and guess.keys == {"preset": DEFAULT_BODY}:
-        return load_body(None), None
-    if guess and guess.keys:
-        return read_body(guess.keys, "the guessed body"), guess
-    return load_body(settings.body), guess
+    guess = None if settings.body or settings.wiring else guess_body(settings)
+    guess = None if guess and guess.keys == {"preset": DEFAULT_BODY} else guess
+    body = read_body(guess.keys, "the guessed body") if guess and guess.keys else load_body(settings.body)
+    if settings.wiring:
+        body = rewired(body, settings.wiring, settings.duration)
+    return numbers.with_numbers(body, settings.set), guess
 
 
 def guess_body(settings: Settings) -> Guess | None:
@@ -64,7 +67,7 @@ def _runtime_of(settings: Settings) -> tuple[RuntimeEntry, str]:
 
 def with_own_body(settings: Settings) -> Settings:
     """With no body given, NAME.toml beside the robot is its body, unless it is some other kind of file."""
-    for beside in () if settings.body else places_of_body(settings.robot):
+    for beside in () if settings.body or settings.wiring else places_of_body(settings.robot):
         if os.path.isfile(beside) and describes_a_body(keys := read_own_toml(Path(beside))):
             is_preset = keys.keys() == {"preset"} and str(keys["preset"]) in presets()
             return settings.but(body=keys["preset"] if is_preset else beside)
@@ -86,8 +89,11 @@ def places_of_body(robot: str) -> list[str]:
 
 
 def make_job(settings: Settings, track: Track, body: Body, program: Program, guess: Guess | None = None) -> Job:
-    seed = secrets.randbelow(1_000_000) if settings.seed is None else settings.seed
-    return Job(build_scene(track, body, settings), program, seed, guess)
+    return Job(build_scene(track, body, settings), program, with_seed(settings).seed or 0, guess)
+
+
+def with_seed(settings: Settings) -> Settings:
+    return settings.but(seed=secrets.randbelow(1_000_000)) if settings.seed is None else settings
 
 
 def warnings_of(job: Job, *, at_length: bool = True) -> list[str]:
@@ -109,7 +115,7 @@ def result_of(
     job: Job, track: Track, given: Settings, runs: list[RunResult], sandbox: str, folder: Path | None = None
 ) -> Result:
     used = job.scene.settings.model_dump(mode="json", exclude={*OF_THE_BATCH, "seed"})
-    used["set"] = {name: job.program.parameters[name] for name in given.set}
+    used["set"] = {name: job.program.parameters.get(name, value) for name, value in given.set.items()}
     used["body"] = body_name(given, job.guess)
     body_sha256 = hashlib.sha256(job.scene.body.model_dump_json().encode()).hexdigest()
     inputs = {
@@ -127,7 +133,7 @@ def result_of(
         runs,
         used,
         inputs,
-        _arguments(given, job.seed),
+        [given.robot, given.track, *option_words(given), "--seed", str(job.seed)],
         job.scene.why_no_laps,
         given.require,
         folder,
@@ -139,14 +145,17 @@ def body_name(given: Settings, guess: Guess | None) -> str:
     return given.body or ("guessed" if guess and guess.keys else DEFAULT_BODY)
 
 
-def _arguments(given: Settings, seed: int) -> list[str]:
-    arguments = [given.robot, given.track]
+def option_words(given: Settings) -> list[str]:
+    """The options that give these settings, but for the robot, the track, the seed and those of the batch."""
+    words = []
     for key, value in given.given().items():
         if key == "set":
-            arguments += [word for name in value for word in ("--set", f"{name}={value[name]}")]
+            words += [word for name in value for word in ("--set", f"{name}={value[name]}")]
+        elif key == "alone":
+            words += ["--alone"] * value
         elif key not in {"robot", "track", "seed", *OF_THE_BATCH}:
             parts = [part for item in value for part in item] if key == "checkpoints" else value
             parts = parts if isinstance(parts, tuple | list) else [parts]
-            words = (str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts)
-            arguments += [option_name(key), ",".join(words) or "none"]
-    return [*arguments, "--seed", str(seed)]
+            texts = (str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts)
+            words += [option_name(key), ",".join(texts) or "none"]
+    return words

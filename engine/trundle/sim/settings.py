@@ -15,7 +15,7 @@ from trundle.sim.kernel.layout import MAX_CHECKPOINTS
 from trundle.validation import Model, Number, Whole, validate
 
 NOISES = ("interval", "position", "sensors", "motors")
-OF_THE_BATCH = frozenset({"runs", "run", "workers", "require"})
+OF_THE_BATCH = frozenset({"runs", "run", "workers", "cluster", "require"})
 """The settings that make no difference to any one run."""
 OF_THE_PICTURE = ("line", "colours", "page", "corners", "real_size")
 """The settings that say how to read a track's picture."""
@@ -142,6 +142,8 @@ class Settings(BodySettings, TrackSettings):
     robot: Name = "three-way"
     track: Name = "oval"
     body: Name | None = None
+    wiring: Name | None = None
+    alone: bool = False
     set: dict[str, Any] = Field(default_factory=dict)
     sandbox: Literal["auto", "require", "off"] = "auto"
     timeout: Number = Field(default=1.5, ge=0.1, le=3600)
@@ -154,6 +156,7 @@ class Settings(BodySettings, TrackSettings):
     runs: Whole = Field(default=50, gt=0, le=MAX_RUNS)
     run: Whole | None = Field(default=None, ge=0, le=MAX_RUNS - 1)
     workers: Whole | None = Field(default=None, gt=0, le=256)
+    cluster: Name | None = None
     require: Number | None = Field(default=None, ge=0, le=1)
 
     @field_validator("noise", mode="before")
@@ -239,7 +242,7 @@ def save_settings(settings: Settings, path: Path) -> None:
 
 def _paths_among(values: Mapping[str, Any]) -> list[str]:
     """In a file, a path is relative to the file. A plain name or a URL is no path."""
-    texts = {key: values[key] for key in ("robot", "track", "body") if key in values}
+    texts = {key: values[key] for key in ("robot", "track", "body", "wiring") if key in values}
     return [key for key, text in texts.items() if re.search(r"[./\\]", text) and not re.match(r"\w{2,}:", text)]
 
 

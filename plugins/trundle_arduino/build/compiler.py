@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from trundle import InputError, RobotLoadError
-from trundle.runtime import ToolRun, one_line
+from trundle import RobotLoadError
+from trundle.runtime import ToolRun, UnconfinedError, one_line
 from trundle_arduino.build import diagnostics, permissive, toolchain, unsupported, warnings
 from trundle_arduino.build.diagnostics import Diagnostic
 from trundle_arduino.build.instrument import AssemblyError, Site, instrument
@@ -53,7 +53,7 @@ def compile_sketch(sketch: Sketch, *, mega: bool, must_confine: bool) -> Build:
     with tempfile.TemporaryDirectory(prefix="trundle-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()
         if must_confine and (reason := toolchain.run("clang", ["--version"], folder).unconfined):
-            raise InputError(f"--sandbox require: the compiler cannot be confined here: {reason}.")
+            raise UnconfinedError(f"for the compiler, {reason}")
         return _Compiler(sketch, mega, folder).build()
 
 

@@ -34,7 +34,7 @@ def guess_body(robot: str, settings: Settings) -> Guess:
 
 
 def _guess(robot: str, settings: Settings, program: SketchProgram, board: str) -> Guess:
-    sketch = read_sketch(robot)
+    sketch = read_sketch(robot, alone=settings.alone)
     names = Names(sketch, board)
     if board != "mega" and _is_classic(watch_at_random(program.wasm, board, runs=1, seconds=3), names):
         return Guess({"preset": "classic"})

@@ -19,58 +19,80 @@ from typing import Any
 from trundle.errors import InputError
 from trundle.sim.batching import cores
 from trundle.sim.batching.chunk import ChunkResult, run_chunk
+from trundle.sim.batching.executor import Task
+from trundle.sim.batching.parcel import Parcel, pack, unpack
 from trundle.sim.job import Job
 
 _REPORT_EVERY_S = 0.1
 
 
-def run_in_pool(
-    job: Job, chunks: Iterator[range], workers: int, report: Callable[[dict[range, float]], None]
-) -> Generator[tuple[range, ChunkResult]]:
-    """Yield the chunks as they end. `report` is told often how far each unfinished one is."""
-    context = multiprocessing.get_context("spawn")
-    processes: dict[Any, Any] = {}
-    try:
-        for core in cores.deal(workers):
-            ours, theirs = context.Pipe()
-            with theirs, _clean_start():
-                process = context.Process(target=_work, args=[theirs, core], daemon=True)
-                process.start()
-                processes[ours] = process
-        busy: dict[Any, range] = {}
-        progress: dict[range, float] = {}
+class Pool:
+    """An `Executor`."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._processes: dict[Any, Any] = {}
+        self._has: dict[Any, set[str]] = {}  # the parts of jobs that each worker was sent
+        self._last: tuple[Job, Parcel] | None = None
+        context = multiprocessing.get_context("spawn")
+        try:
+            for core in cores.deal(workers):
+                ours, theirs = context.Pipe()
+                with theirs, _clean_start():
+                    process = context.Process(target=_work, args=[theirs, core], daemon=True)
+                    process.start()
+                    self._processes[ours], self._has[ours] = process, set()
+        except BaseException:
+            self.close()
+            raise
+
+    def run(self, tasks: Iterator[Task], report: Callable[[float], None]) -> Generator[tuple[Task, ChunkResult]]:
+        busy: dict[Any, Task] = {}
+        progress: dict[Any, float] = {}
 
         def feed(connection: Any) -> None:
-            if chunk := next(chunks, None):
-                busy[connection] = chunk
-                connection.send(chunk)
+            if task := next(tasks, None):
+                busy[connection] = task
+                self._send(connection, task)
 
-        for connection in processes:
-            connection.send(job)
-            feed(connection)
-        while busy:
-            ready: list[Any] = wait(list(busy), _REPORT_EVERY_S)
-            for connection in ready:
-                match connection.recv():
-                    case ChunkResult() as result:
-                        progress.pop(busy[connection], None)
-                        yield busy.pop(connection), result
-                        feed(connection)
-                    case Exception() as error:
-                        raise error
-                    case done:
-                        progress[busy[connection]] = done
-            report(progress)
-    except (EOFError, ConnectionError):
-        raise InputError("A worker process died. If memory is short, use fewer --workers.") from None
-    finally:
-        for connection, process in processes.items():
+        try:
+            for connection in self._processes:
+                feed(connection)
+            while busy:
+                ready: list[Any] = wait(list(busy), _REPORT_EVERY_S)
+                for connection in ready:
+                    match connection.recv():
+                        case ChunkResult() as result:
+                            progress.pop(connection, None)
+                            task = busy.pop(connection)
+                            if not result.timeouts:  # it need not wait while this is looked at
+                                feed(connection)
+                            yield task, result
+                            if result.timeouts:
+                                feed(connection)
+                        case Exception() as error:
+                            raise error
+                        case done:
+                            progress[connection] = done
+                report(sum(progress.values()))
+        except (EOFError, ConnectionError):
+            raise InputError("A worker process died. If memory is short, use fewer --workers.") from None
+
+    def close(self) -> None:
+        for connection, process in self._processes.items():
             connection.close()
             process.terminate()
-        for process in processes.values():
+        for process in self._processes.values():
             process.join(2)
             process.kill()
             process.join()
+
+    def _send(self, connection: Any, task: Task) -> None:
+        if not self._last or self._last[0] is not task.job:
+            self._last = task.job, pack(task.job)
+        (rest, parts), has = self._last[1], self._has[connection]
+        connection.send((rest, {name: part for name, part in parts.items() if name not in has}, task.runs))
+        has.update(parts)
 
 
 @contextmanager
@@ -102,11 +124,12 @@ def _work(connection: Any, core: int | None) -> None:
             connection.send(done)
 
     with suppress(EOFError, ConnectionError, SystemExit):
-        job = connection.recv()
+        parts: dict[str, Any] = {}
         while True:
-            chunk = connection.recv()
+            rest, new_parts, runs = connection.recv()
+            parts |= new_parts
             try:
-                connection.send(run_chunk(job, chunk, report))
+                connection.send(run_chunk(unpack(rest, parts), runs, report))
             except Exception as error:
                 connection.send(error)
     os._exit(0)  # unloading numba takes long, and does nothing for anyone

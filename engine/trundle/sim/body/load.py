@@ -42,14 +42,18 @@ def load_body(name: str | None) -> Body:
 
 
 def read_body(keys: dict[str, Any], source: object) -> Body:
-    """What it does not say, it may take from a `preset`. A motor is replaced whole."""
-    if "preset" in keys:
-        keys = dict(keys)
-        with naming(source):
-            base = tomllib.loads(preset_text(str(keys.pop("preset"))))
-        del base["format"]
-        keys = _laid_over(base, keys)
-    return validate(Body, keys, lambda key: f"{source}: {key}")
+    return validate(Body, with_preset(keys, source), lambda key: f"{source}: {key}")
+
+
+def with_preset(keys: dict[str, Any], source: object) -> dict[str, Any]:
+    """What a file does not say, it may take from a `preset`. A motor is replaced whole."""
+    if "preset" not in keys:
+        return keys
+    keys = dict(keys)
+    with naming(source):
+        base = tomllib.loads(preset_text(str(keys.pop("preset"))))
+    del base["format"]
+    return _laid_over(base, keys)
 
 
 def _laid_over(base: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from trundle.sandbox.bundle import Bundle
 from trundle.text import one_line, suggest
 
 
-def find_bundle(robot: str) -> Bundle:
+def find_bundle(robot: str, *, alone: bool = False) -> Bundle:
     """An installed name, or a file, folder or archive. A path may end in `:ClassName`."""
     installed = registry.installed().robots
     if robot in installed:
@@ -25,7 +25,7 @@ def find_bundle(robot: str) -> Bundle:
     if os.path.isdir(robot):  # Path would read "" as "."
         return gather.from_folder(path, choice)
     if suffix == ".py":
-        return gather.from_file(path, choice)
+        return gather.from_file(path, choice, alone=alone)
     if suffix in (".whl", ".zip"):
         return gather.from_archive(path, choice)
     if os.path.exists(robot):

@@ -45,7 +45,7 @@ class PythonProgram:
 
 
 def load_program(robot: str, settings: Settings) -> PythonProgram:
-    bundle = find_bundle(robot)
+    bundle = find_bundle(robot, alone=settings.alone)
     with Child(bundle, settings.sandbox, runs=1, output_limit=0) as child:
         try:
             driver.load_runs(child, [0], None, {}, settings.timeout)

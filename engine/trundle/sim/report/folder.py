@@ -12,6 +12,7 @@ from trundle.sim.report.picture import Picture
 from trundle.sim.report.tables import write_json, write_runs
 from trundle.sim.results import Result
 
+RESULTS = Path("trundle-results")
 FILES = PICTURE, RUNS, RESULT, REPORT = "trajectories.png", "runs.csv", "result.json", "report.html"
 
 
@@ -19,7 +20,7 @@ def new_folder() -> Path:
     """One that does not exist yet, named after the time."""
     stamp = time.strftime("%Y-%m-%d_%H%M%S")
     names = chain([stamp], (f"{stamp}-{number}" for number in count(2)))
-    return next(path for name in names if not os.path.exists(path := Path("trundle-results", name)))
+    return next(path for name in names if not os.path.exists(path := RESULTS / name))
 
 
 def check_folder(folder: Path) -> None:

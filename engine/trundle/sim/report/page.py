@@ -16,7 +16,7 @@ from trundle.text import printable
 _FAILURES_LISTED = 50
 
 
-def render_page(result: Result, png: bytes) -> str:
+def render(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("trundle.sim.report", "."),
         autoescape=True,
@@ -24,18 +24,22 @@ def render_page(result: Result, png: bytes) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    colours = {outcome: "#{:02x}{:02x}{:02x}".format(*colour) for outcome, colour in COLOURS.items()}
+    return printable(
+        environment.get_template(template).render(verdict=verdict, version=__version__, colours=colours, **values)
+    )
+
+
+def render_page(result: Result, png: bytes) -> str:
     failed = (run for run in result.runs if run.outcome != Outcome.OK)
-    page = environment.get_template("page.html").render(
+    return render(
+        "page.html",
         result=result,
         summary=result.summary,
-        verdict=verdict,
-        version=__version__,
-        colours={outcome: "#{:02x}{:02x}{:02x}".format(*colour) for outcome, colour in COLOURS.items()},
         picture=base64.b64encode(png).decode(),
         failures=nsmallest(_FAILURES_LISTED, failed, key=badness),
         histogram=_histogram(clean_laps(result.runs)),
     )
-    return printable(page)
 
 
 def _histogram(laps: list[float]) -> list[dict[str, Any]]:

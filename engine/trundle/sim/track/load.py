@@ -17,7 +17,7 @@ from trundle import registry
 from trundle.errors import InputError, naming
 from trundle.files import MB, read_bytes, read_own_toml
 from trundle.sim.kernel.layout import LIGHT_FROM
-from trundle.sim.settings import OF_THE_PICTURE, TrackSettings
+from trundle.sim.settings import OF_THE_PICTURE, Settings, TrackSettings
 from trundle.sim.track import drawings, image, randomly, written
 from trundle.sim.track.centreline import Centreline, centreline_of
 from trundle.sim.track.shades import read_shades
@@ -96,6 +96,12 @@ class Track:
         widths = self.is_line(x - steps * along_y, y + steps * along_x).mean(axis=0) * np.ptp(steps)
         widths = np.sort(widths[widths > 0])  # not in gaps
         return max(float(widths[len(widths) // 4 : len(widths) - len(widths) // 4].mean()) if len(widths) else 0, 0.5)
+
+
+def load_tracks(names: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], given: Settings) -> dict[str, Track]:
+    """By name. With none named, it is the one of the settings."""
+    listed = [names] if isinstance(names, str | os.PathLike) else names
+    return {name: load_track(name, given) for name in [os.fspath(one) for one in listed] or [given.track]}
 
 
 def load_track(name: str, given: TrackSettings | None = None) -> Track:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from trundle.errors import InputError, RobotLoadError
 from trundle.sim.body.load import load_body
 from trundle.sim.body.model import Body
+from trundle.sim.body.numbers import PREFIX
 from trundle.sim.job import Job, body_name, choose_body, load_program, make_job, with_own_body
 from trundle.sim.program import Guess, Program
 from trundle.sim.settings import OF_THE_PICTURE, Settings, for_single_run
@@ -66,7 +67,7 @@ def load_rig(given: Settings, old: Rig | None = None, *, reload: bool = False, n
     body, guess = load_body(named.body), None
     program: Program = Dummy()
     problem, stamps = "", {}
-    loading = ("robot", "set", "sandbox", "timeout", "body")
+    loading = ("robot", "set", "sandbox", "timeout", "body", "wiring", "alone")
     if no_robot:
         pass
     elif (
@@ -101,7 +102,7 @@ def _load_again(given: Settings, body: Body) -> tuple[Settings, Program]:
         if isinstance(error, RobotLoadError) or not given.set:
             raise
     defaults = load_program(given.but(set=None), body).parameters
-    kept = {name: value for name, value in given.set.items() if name in defaults}
+    kept = {name: value for name, value in given.set.items() if name in defaults or name.startswith(PREFIX)}
     return _load_again(given.but(set=kept if len(kept) < len(given.set) else None), body)
 
 

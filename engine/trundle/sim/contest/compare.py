@@ -1,0 +1,195 @@
+"""`trundle.compare`."""
+
+import hashlib
+import io
+import os
+import platform
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from trundle import __version__
+from trundle.errors import InputError, UnconfinedError, UnsupportedError
+from trundle.files import check_writable, read_bytes
+from trundle.sandbox.bundle import MAX_BYTES
+from trundle.sim.api import PathLike, Progress
+from trundle.sim.batching import cores
+from trundle.sim.batching.batch import Batch, run_batches, worker_count
+from trundle.sim.batching.executor import Executor, executor_for
+from trundle.sim.body.load import DEFAULT_BODY, load_body
+from trundle.sim.body.rewiring import wiring_in
+from trundle.sim.contest import report
+from trundle.sim.contest.entries import Entrant, find_entrants
+from trundle.sim.contest.progress import progress_of
+from trundle.sim.contest.standings import Comparison, Entry, ranked
+from trundle.sim.diagnosis.trial import with_wiring_checked
+from trundle.sim.job import (
+    Job,
+    choose_body,
+    load_program,
+    make_job,
+    option_words,
+    places_of_body,
+    result_of,
+    with_own_body,
+    with_seed,
+)
+from trundle.sim.report.picture import Picture
+from trundle.sim.results import RunResult
+from trundle.sim.scene import build_scene
+from trundle.sim.settings import Settings, read_settings
+from trundle.sim.track.load import Track, load_tracks
+
+_PICTURE_PIXELS = 760
+
+
+class _Heat(NamedTuple):
+    """One robot on one track."""
+
+    entry: Entry
+    given: Settings
+    track: Track
+    job: Job
+
+
+def compare(
+    robots: PathLike | Sequence[PathLike],
+    tracks: PathLike | Sequence[PathLike] = (),
+    *,
+    csv: PathLike | None = None,
+    out: PathLike | None = None,
+    settings: PathLike | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Comparison:
+    """Robots, or the submissions in a folder, on the same tracks with the same seeds.
+
+    `csv` is a file for the marks, and `out` a folder for those and the report. A robot that does not load is an entry,
+    not an error. The other arguments are as for `batch`, but `sandbox` is "require" unless it is given.
+    """
+    given = with_seed(read_settings(options, settings))
+    given = given if "sandbox" in given.model_fields_set else given.but(sandbox="require")
+    names = [os.fspath(one) for one in ([robots] if isinstance(robots, str | os.PathLike) else robots)]
+    entrants, courses = find_entrants(names), load_tracks(tracks, given)
+    for track in courses.values():  # what is wrong here is not the robots' fault
+        build_scene(track, load_body(given.body), given)
+    if out:
+        check_writable(Path(out))
+    if csv:
+        check_writable(Path(csv).parent)
+
+    with executor_for(given, worker_count(given)) as executor:
+        with ThreadPoolExecutor(2 * cores.count()) as loader:
+            try:
+                loaded = list(loader.map(partial(_load, given, courses), entrants))
+            finally:
+                loader.shutdown(cancel_futures=True)
+        _run([heat for _, heats in loaded for heat in heats], executor, progress, pictures=bool(out))
+
+    assert given.seed is not None
+    words = [word for name in courses for word in ("--track", name)]
+    comparison = Comparison(
+        given.seed,
+        ranked([entry for entry, _ in loaded]),
+        [{"name": name, "sha256": track.sha256} for name, track in courses.items()],
+        _versions(),
+        [
+            "trundle",
+            "compare",
+            *names,
+            *words,
+            "--runs",
+            str(given.runs),
+            *option_words(given),
+            "--seed",
+            str(given.seed),
+        ],
+        Path(out) if out else None,
+    )
+    if csv:
+        report.write_marks(Path(csv), comparison)
+    if out:
+        report.write_folder(Path(out), comparison)
+    return comparison
+
+
+def _load(shared: Settings, tracks: dict[str, Track], entrant: Entrant) -> tuple[Entry, list[_Heat]]:
+    entry = Entry(entrant.name, entrant.robot)
+    with suppress(InputError):
+        entry.sha256 = hashlib.sha256(read_bytes(Path(entrant.robot), MAX_BYTES)).hexdigest()
+    try:
+        given = _settings_of(entrant, shared)
+        body, guess = choose_body(given)
+        program = load_program(given, body)
+        if program.is_real:
+            raise UnsupportedError("A real board does one run at a time, so it cannot be compared.")
+        entry.sha256 = entry.sha256 or program.sha256
+        heats = ((given.but(track=name), track) for name, track in tracks.items())
+        return entry, [_Heat(entry, own, track, make_job(own, track, body, program, guess)) for own, track in heats]
+    except UnconfinedError as error:
+        raise InputError(
+            f"These are other people's robots, and they cannot be confined here: {error.reason}. "
+            "To run them all the same, with all that you can do, add --sandbox auto."
+        ) from None
+    except InputError as error:
+        entry.status, entry.error = "unsupported" if isinstance(error, UnsupportedError) else "load_error", str(error)
+        return entry, []
+
+
+def _settings_of(entrant: Entrant, shared: Settings) -> Settings:
+    given = shared.but(robot=entrant.robot, alone=entrant.is_submission or None)
+    if not (shared.body or entrant.is_submission):
+        return with_own_body(given)
+    beside = [place for place in places_of_body(entrant.robot) if os.path.isfile(place)]
+    if shared.body and os.path.isfile(shared.body):
+        beside = [place for place in beside if not os.path.samefile(place, shared.body)]
+    is_wrapped = os.path.isdir(entrant.robot) or entrant.robot.lower().endswith((".zip", ".whl"))
+    wiring = next((place for place in [*beside, *[entrant.robot] * is_wrapped] if wiring_in(place)), None)
+    return given.but(body=shared.body or DEFAULT_BODY, wiring=wiring)
+
+
+def _run(heats: list[_Heat], executor: Executor, progress: Progress | None, *, pictures: bool) -> None:
+    drawn: dict[int, Picture] = {}
+    shares: list[list[float]] = [[] for _ in heats]
+
+    def take(index: int, run: RunResult) -> None:
+        heat = heats[index]
+        shares[index].append(progress_of(heat.job.scene, run))
+        if pictures:
+            if index not in drawn:
+                drawn[index] = Picture(heat.track, heat.job.scene)
+            drawn[index].add(run)
+
+    def batches() -> Iterator[Batch]:
+        return (Batch(heat.job, on_run=partial(take, index)) for index, heat in enumerate(heats))
+
+    total, done = sum(heat.given.runs for heat in heats), {}
+    with closing(
+        run_batches(batches(), len(heats), executor, lambda runs: progress(runs, total) if progress else None)
+    ) as ended:
+        for index, batch in ended:
+            _, given, track, job = heats[index]
+            runs = [replace(run, path=None, output="") for run in with_wiring_checked(job, batch.runs)]
+            result, png = result_of(job, track, given, runs, batch.sandbox), io.BytesIO()
+            if pictures:
+                image = drawn.pop(index).finish(result)
+                image.thumbnail((_PICTURE_PIXELS, _PICTURE_PIXELS))
+                image.save(png, "WEBP", quality=80, method=1)
+            done[index] = result, png.getvalue()
+    for index, heat in enumerate(heats):
+        heat.entry.results.append(done[index][0])
+        heat.entry.pictures.append(done[index][1])
+        heat.entry.progress += shares[index]
+
+
+def _versions() -> dict[str, str]:
+    versions = {"trundle": __version__, "python": platform.python_version(), "machine": platform.machine()}
+    for name in ("numpy", "numba", "ziglang", "wasmtime"):
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions

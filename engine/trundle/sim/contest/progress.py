@@ -1,0 +1,34 @@
+"""How much of the track a run covered before it went wrong."""
+
+import numpy as np
+
+from trundle.sim.results import Outcome, RunResult
+from trundle.sim.rules import bar_radius
+from trundle.sim.scene import Scene
+
+_PIECE_MM = 20
+
+
+def progress_of(scene: Scene, run: RunResult) -> float:
+    """From 0 to 1: the share of the line's pieces that it drove along. A time-out has none, as it would not repeat."""
+    if run.outcome == Outcome.TIMEOUT or run.path is None or not run.moved:
+        return 0.0
+    model = scene.model[0]
+    if run.finished and run.outcome == Outcome.OK:
+        return 1.0
+    until_us = 1e6 * (run.failure.t_s if run.failure else run.simulated_s)
+    spacing_us = 1e6 * run.simulated_s / max(len(run.path) - 1, 1)
+    path = run.path[: round(until_us / max(spacing_us, 1)) + 1].astype(float)
+    along = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    stops = np.linspace(0, along[-1], int(min(4 * along[-1] / _PIECE_MM, 200_000)))
+    points = np.column_stack([np.interp(stops, along, path[:, axis]) for axis in (0, 1)])
+    cells = (
+        np.rint((points - model["cell_origin"]) / model["mm_per_cell"])
+        .astype(int)
+        .clip(0, np.array(scene.nearest.shape[::-1]) - 1)
+    )
+    nearest = scene.nearest[cells[:, 1], cells[:, 0]]
+    is_near = np.hypot(*(scene.line[nearest, :2] - points).T) <= bar_radius(model)
+    points_a_piece = max(round(_PIECE_MM / (model["point_spacing"] or _PIECE_MM)), 1)
+    covered = len(np.unique(nearest[is_near] // points_a_piece)) / -(-len(scene.line) // points_a_piece)
+    return 1.0 if run.outcome == Outcome.OK and run.laps_s else float(covered)

@@ -1,0 +1,133 @@
+"""What may be varied, and the jobs that values of it make."""
+
+import math
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from typing import Literal, NamedTuple
+
+from trundle.errors import InputError
+from trundle.sim.batching import cores
+from trundle.sim.body import numbers
+from trundle.sim.job import Job, choose_body, load_program, make_job, with_own_body, with_seed
+from trundle.sim.settings import Settings, option_name
+from trundle.sim.track.load import Track
+
+Values = dict[str, float]
+Ranges = Mapping[str, str | Sequence[float]]
+_SETTINGS = "speed", "size", "sensor_distance"
+_DIGITS = 4
+"""Of a value, so that the one that is printed is the one that was tried."""
+
+
+class Axis(NamedTuple):
+    name: str
+    owner: Literal["robot", "body", "setting"]
+    low: float
+    high: float
+    is_whole: bool
+    points: int
+
+    @property
+    def key(self) -> str:
+        """As an option names it."""
+        plain = self.name.removeprefix(numbers.PREFIX)
+        return {"robot": self.name, "body": numbers.PREFIX + plain, "setting": plain}[self.owner]
+
+    def tidy(self, value: float) -> float:
+        return round(value) if self.is_whole else min(max(float(f"{value:.{_DIGITS}g}"), self.low), self.high)
+
+
+def need_library(name: str) -> None:
+    if not find_spec(name):
+        raise InputError('This needs the tune extra. Install it: pip install "trundle[tune]"')
+
+
+class Space:
+    def __init__(self, given: Settings, tracks: Mapping[str, Track], ranges: Ranges, *, on_a_grid: bool) -> None:
+        if not ranges:
+            raise InputError(f"Say what to vary, as in --param {_form(on_a_grid)}.")
+        self.given, self.tracks = with_own_body(with_seed(given)), tracks
+        self._body, self._guess = choose_body(self.given)
+        self._program = load_program(self.given, self._body)
+        self.first_jobs = self.jobs({})
+        self.axes = [self._axis(name, text, on_a_grid) for name, text in ranges.items()]
+        for ends in ([axis.low for axis in self.axes], [axis.high for axis in self.axes]):
+            self.jobs(self.values(ends))  # so that a value that cannot be is refused now
+
+    def values(self, numbers: Sequence[float]) -> Values:
+        return {axis.name: axis.tidy(number) for axis, number in zip(self.axes, numbers, strict=True)}
+
+    def present(self, axis: Axis) -> float | None:
+        if axis.owner == "body":
+            return numbers.number_of(self._body, axis.key.removeprefix(numbers.PREFIX))
+        settings = dict(self.first_jobs[0].scene.settings)
+        return settings[axis.key] if axis.owner == "setting" else self._program.parameters.get(axis.name)
+
+    def settings(self, values: Values) -> Settings:
+        chosen = [(axis, values[axis.name]) for axis in (self.axes if values else ())]
+        sets = self.given.set | {axis.key: value for axis, value in chosen if axis.owner != "setting"}
+        return self.given.but(
+            set=sets or None, **{axis.key: value for axis, value in chosen if axis.owner == "setting"}
+        )
+
+    def jobs(self, values: Values) -> list[Job]:
+        """For each track."""
+        given = self.settings(values)
+        is_same = not values or all(axis.owner != "robot" for axis in self.axes)
+        body = choose_body(given)[0] if values and any(axis.owner == "body" for axis in self.axes) else self._body
+        program = self._program if is_same else load_program(given, body)
+        return [
+            make_job(given.but(track=name), track, body, program, self._guess) for name, track in self.tracks.items()
+        ]
+
+    def jobs_of_each(self, several: Sequence[Values]) -> list[list[Job]]:
+        with ThreadPoolExecutor(cores.count()) as builder:
+            return list(builder.map(self.jobs, several))
+
+    def options(self, values: Values) -> list[str]:
+        """The words that give a command these values, and the robot's others that were set."""
+        given = self.settings(values)
+        words = [word for name, value in given.set.items() for word in ("--set", f"{name}={value}")]
+        return words + [
+            word
+            for axis in self.axes
+            if axis.owner == "setting"
+            for word in (option_name(axis.key), str(values[axis.name]))
+        ]
+
+    def _axis(self, name: str, given: str | Sequence[float], on_a_grid: bool) -> Axis:
+        words = given.split(":") if isinstance(given, str) else list(map(str, given))
+        try:
+            low, high, *rest = map(float, words)
+        except ValueError:
+            low, high, rest = math.nan, math.nan, []
+        if (
+            not -1e12 < low < high < 1e12
+            or len(rest) != on_a_grid
+            or (rest and (not rest[0].is_integer() or rest[0] < 2))
+        ):
+            cure = " Write a decimal point, not a comma." * ("," in "".join(words))
+            counts = ", and COUNT at least 2" * on_a_grid
+            raise InputError(f"--param {name}: write it as {_form(on_a_grid)}, with LOW below HIGH{counts}.{cure}")
+        points, plain = int(rest[0]) if rest else 0, name.removeprefix(numbers.PREFIX)
+        if name not in self._program.parameters and plain in (*_SETTINGS, *numbers.NAMES) and not self._takes(name, 1):
+            return Axis(name, "setting" if plain in _SETTINGS else "body", low, high, False, points)
+        value = load_program(self.given.but(set=self.given.set | {name: math.ceil(low)}), self._body).parameters[name]
+        # A #define takes fractions too, but gets them only if the range is written with some.
+        is_whole = isinstance(value, int) and not ("." in "".join(words[:2]) and self._takes(name, low + 0.5))
+        if is_whole and math.ceil(low) >= math.floor(high):
+            raise InputError(f"--param {name}: the robot declares it as a whole number, and that range has too few.")
+        if is_whole:
+            low, high = math.ceil(low), math.floor(high)
+        return Axis(name, "robot", low, high, is_whole, points)
+
+    def _takes(self, name: str, value: float) -> bool:
+        try:
+            return name in load_program(self.given.but(set={name: value}), self._body).parameters
+        except InputError:
+            return False
+
+
+def _form(on_a_grid: bool) -> str:
+    return "NAME=LOW:HIGH" + ":COUNT" * on_a_grid

@@ -1,0 +1,108 @@
+"""Optuna's study, in its SQLite file. Only this file knows Optuna."""
+
+import sqlite3
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import optuna
+from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
+from optuna.trial import TrialState
+from sqlalchemy.engine import URL
+from sqlalchemy.exc import SQLAlchemyError
+
+from trundle.errors import InputError, naming
+from trundle.files import FORMAT, check_format, check_writable
+from trundle.sim.tuning.space import Axis, Values
+from trundle.text import one_line
+
+_NAME = "trundle"
+_AT_RANDOM = 12
+"""So many trials come before any is chosen by what the others showed."""
+
+
+class Tried(NamedTuple):
+    values: Values
+    cost: float
+    stopped_early: bool
+
+
+class Study:
+    def __init__(self, storage: optuna.storages.RDBStorage, axes: Sequence[Axis], subject: str, seed: int) -> None:
+        self._study = optuna.create_study(storage=storage, study_name=_NAME, load_if_exists=True)
+        if not self._study.user_attrs:
+            self._study.set_user_attr("trundle", {"format": FORMAT, "subject": subject, "seed": seed})
+        about = self._study.user_attrs.get("trundle", {})
+        check_format(about.get("format"))
+        if about["subject"] != subject:
+            raise InputError("it is the study of another robot, track, range or setting. Name a new file.")
+        self.seed: int = about["seed"]
+        self._axes, self._asked = axes, list[optuna.Trial]()
+        for unfinished in self._study.get_trials(states=[TrialState.RUNNING, TrialState.WAITING]):
+            storage.set_trial_state_values(unfinished._trial_id, TrialState.FAIL)
+        self.tried = [
+            Tried(trial.user_attrs["values"], trial.value or 0, trial.user_attrs["stopped_early"])
+            for trial in self._study.get_trials(states=[TrialState.COMPLETE])
+        ]
+
+    def ask(self, count: int, first: Values | None) -> list[Values]:
+        """The answer depends only on the seed and on what was tried, so a study that is resumed goes on the same."""
+        seed = (self.seed + 7919 * len(self.tried)) % 2**32
+        self._study.sampler = optuna.samplers.TPESampler(
+            seed=seed, n_startup_trials=_AT_RANDOM, multivariate=True, constant_liar=True
+        )
+        if first and not self.tried:
+            self._study.enqueue_trial(first)
+        ranges = {axis.name: _range(axis) for axis in self._axes}
+        self._asked = [self._study.ask(ranges) for _ in range(count)]
+        return [{axis.name: axis.tidy(trial.params[axis.name]) for axis in self._axes} for trial in self._asked]
+
+    def tell(self, results: Sequence[Tried]) -> None:
+        for trial, result in zip(self._asked, results, strict=True):
+            trial.set_user_attr("values", result.values)
+            trial.set_user_attr("stopped_early", result.stopped_early)
+            self._study.tell(trial, result.cost)
+        self.tried += results
+
+
+def _range(axis: Axis) -> BaseDistribution:
+    """One that spans two powers of ten or more is searched by ratios."""
+    by_ratios = 0 < 100 * axis.low <= axis.high
+    if axis.is_whole:
+        return IntDistribution(int(axis.low), int(axis.high), log=by_ratios)
+    return FloatDistribution(axis.low, axis.high, log=by_ratios)
+
+
+@contextmanager
+def open_study(path: Path, axes: Sequence[Axis], subject: str, seed: int) -> Iterator[Study]:
+    check_writable(path.parent)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() and not _is_a_study(path):
+        raise InputError(f"{path}: this is not a study of Trundle's. Name a new file.")
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+        try:
+            storage = optuna.storages.RDBStorage(URL.create("sqlite", database=str(path)).render_as_string())
+            try:
+                with naming(path):
+                    study = Study(storage, axes, subject, seed)
+                yield study
+            finally:
+                storage.engine.dispose()
+        except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
+            raise InputError(
+                f"{path}: cannot keep the study there: {one_line(str(error.__cause__ or error), 100)}"
+            ) from None
+
+
+def _is_a_study(path: Path) -> bool:
+    """Or empty. Optuna would add its tables to anybody's database."""
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            tables = {name for (name,) in database.execute("select name from sqlite_master")}
+    except sqlite3.Error:
+        return False
+    return not tables or "studies" in tables

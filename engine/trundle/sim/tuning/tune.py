@@ -1,0 +1,233 @@
+"""`trundle.tune`.
+
+Three sets of seeds are used. The search shares the first. Its best trials are those that were luckiest there, so a
+second picks among them; and a third, which has had no say in the choice, gives the figures.
+"""
+
+import hashlib
+import logging
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from trundle import __version__
+from trundle.errors import InputError
+from trundle.files import FORMAT
+from trundle.sim.api import PathLike, Progress
+from trundle.sim.batching.batch import worker_count
+from trundle.sim.batching.executor import Executor, executor_for
+from trundle.sim.job import warnings_of
+from trundle.sim.report.folder import RESULTS
+from trundle.sim.results import Summary
+from trundle.sim.settings import OF_THE_BATCH, read_settings
+from trundle.sim.track.load import load_tracks
+from trundle.sim.tuning.space import Ranges, Space, Values, need_library
+from trundle.sim.tuning.trials import Candidate, run_more
+from trundle.text import command_line
+
+if TYPE_CHECKING:
+    from trundle.sim.tuning.study import Study, Tried
+
+log = logging.getLogger("trundle")
+TRIALS, REQUIRED, MOST_TRIALS = 60, 0.95, 100_000
+_TOGETHER = 4
+"""Trials that are asked for at once. It is not the number of workers, so that the result does not depend on that."""
+_RUNGS = 0.1, 0.3, 1
+_SLOWER = 1.08
+_FINALISTS = 0, 1, 2, 4, 7, 11, 16, 24
+"""Places in the search. The very best are often all at the edge of failing."""
+_FAILS = 1e6
+"""More than any lap time."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    best: Values
+    options: list[str]
+    """The words that give `batch` or `view` those values."""
+    before: Summary
+    after: Summary
+    """Both are of fresh seeds, over all the tracks."""
+    before_lap_s: float | None
+    after_lap_s: float | None
+    """The median, added up over the tracks."""
+    required: float
+    is_met: bool
+    """On each track, with a lap."""
+    seed: int
+    fresh_seed: int
+    trials: int
+    stopped_early: int
+    study: Path
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = (
+            "best",
+            "before_lap_s",
+            "after_lap_s",
+            "required",
+            "is_met",
+            "seed",
+            "fresh_seed",
+            "trials",
+            "stopped_early",
+        )
+        return {"format": FORMAT, **{key: getattr(self, key) for key in plain}} | {
+            "set": command_line(self.options),
+            "before": self.before.to_dict(),
+            "after": self.after.to_dict(),
+            "study": str(self.study),
+        }
+
+
+def tune(
+    robot: PathLike | None = None,
+    tracks: PathLike | Sequence[PathLike] = (),
+    *,
+    params: Ranges,
+    trials: int = TRIALS,
+    study: PathLike | None = None,
+    settings: PathLike | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Tuning:
+    """The values, within `params={"kp": (0, 200)}`, with the quickest laps that still meet `require` on each track.
+
+    `study` is the SQLite file from which it resumes. By default, one in trundle-results is named after the arguments.
+    """
+    need_library("optuna")
+    from trundle.sim.tuning.study import open_study
+
+    if not 1 <= trials <= MOST_TRIALS:
+        raise InputError(f"--trials must be from 1 to {MOST_TRIALS:,}.")
+    given = read_settings({"robot": robot, **options}, settings)
+    space = Space(given, load_tracks(tracks, given), params, on_a_grid=False)
+    for job in space.first_jobs:
+        if job.scene.why_no_laps:
+            raise InputError(
+                f"{job.scene.settings.track}: there are no laps to quicken, as {job.scene.why_no_laps}. Give it gates."
+            )
+    for warning in warnings_of(space.first_jobs[0]):
+        log.warning(warning)
+    required, subject = REQUIRED if given.require is None else given.require, _subject(space, given.seed)
+    path = Path(study) if study else RESULTS / f"tune-{subject[:10]}.db"
+
+    with (
+        open_study(path, space.axes, subject, space.first_jobs[0].seed) as opened,
+        executor_for(given, worker_count(given)) as executor,
+    ):
+        if opened.tried:
+            log.info(f"Resuming {path}, which has {len(opened.tried)} trials.")
+        steps = trials + 2 * len(_FINALISTS)
+        tuner = _Tuner(
+            space, opened, executor, required, lambda done: progress(min(done, steps), steps) if progress else None
+        )
+        tuner.search(trials)
+        before, after = tuner.confirm(tuner.choose())
+    return Tuning(
+        best=after.values,
+        options=space.options(after.values),
+        before=before.summary,
+        after=after.summary,
+        before_lap_s=_finite(before.lap_s),
+        after_lap_s=_finite(after.lap_s),
+        required=required,
+        is_met=after.share_ok >= required - 1e-9 and after.lap_s < math.inf,
+        seed=opened.seed,
+        fresh_seed=after.jobs[0].seed,
+        trials=len(opened.tried),
+        stopped_early=sum(one.stopped_early for one in opened.tried),
+        study=path,
+    )
+
+
+def _finite(seconds: float) -> float | None:
+    return round(seconds, 3) if seconds < math.inf else None
+
+
+def _subject(space: Space, seed: int | None) -> str:
+    """A hash of all that decides how a trial goes."""
+    job, ignored = (
+        space.first_jobs[0],
+        {*OF_THE_BATCH - {"runs", "require"}, "seed", "robot", "body", "track", "sandbox"},
+    )
+    settings = [one.scene.settings.model_dump(mode="json", exclude=ignored) for one in space.first_jobs]
+    tracks = [track.sha256 for track in space.tracks.values()]
+    facts = __version__, job.program.sha256, job.scene.body.model_dump_json(), tracks, settings, space.axes, seed
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+class _Tuner:
+    def __init__(
+        self, space: Space, study: "Study", executor: Executor, required: float, report: Callable[[float], None]
+    ) -> None:
+        self._space, self._study, self._executor, self._report = space, study, executor, report
+        self._runs, self._required = space.given.runs, required
+        self._aim = (1 + required) / 2  # one that only just meets the share would miss it on every other set of seeds
+        self._steps_done = 0
+
+    def search(self, trials: int) -> None:
+        from trundle.sim.tuning.study import Tried
+
+        study, axes = self._study, self._space.axes
+        present = {
+            axis.name: value
+            for axis in axes
+            if (value := self._space.present(axis)) is not None and axis.low <= value <= axis.high
+        }
+        while (done := len(study.tried)) < trials:
+            candidates = self._candidates(study.ask(min(_TOGETHER, trials - done), present), seeds=0)
+            quickest = min((one.cost for one in study.tried if not one.stopped_early), default=math.inf)
+            self._race(candidates, self._runs, self._aim, _SLOWER * quickest)
+            study.tell([Tried(one.values, self._cost(one), len(one.runs[0]) < self._runs) for one in candidates])
+
+    def choose(self) -> Values:
+        """The quickest that holds up on other seeds; or, if none does, the most stable."""
+        ordered: list[Tried] = sorted(self._study.tried, key=lambda one: one.cost)
+        distinct = list({str(one.values): one.values for one in ordered}.values())
+        places = [place for place in _FINALISTS if place < len(distinct)]
+        finalists: list[Candidate] = []
+        for first in range(0, len(places), 2):
+            finalists += (pair := self._candidates([distinct[place] for place in places[first : first + 2]], seeds=1))
+            self._race(pair, 3 * self._runs, self._required, math.inf)
+            self._steps_done += 2
+            if any(one.share_ok >= self._aim for one in pair):
+                break
+        return min(
+            finalists, key=lambda one: (one.lap_s == math.inf, -min(one.share_ok, self._aim), one.lap_s, -one.reach_mm)
+        ).values
+
+    def confirm(self, best: Values) -> list[Candidate]:
+        pair = self._candidates([{}, best], seeds=2)
+        self._steps_done = len(_FINALISTS) + 4
+        self._run(pair, range(2 * self._runs))
+        return pair
+
+    def _candidates(self, several: Sequence[Values], seeds: int) -> list[Candidate]:
+        seed = (self._study.seed + 1_000_003 * seeds) % 2**53
+        jobs = self._space.jobs_of_each(several)
+        return [
+            Candidate(values, [replace(job, seed=seed) for job in own])
+            for values, own in zip(several, jobs, strict=True)
+        ]
+
+    def _race(self, candidates: list[Candidate], runs: int, share: float, slowest_s: float) -> None:
+        """In rungs. One is dropped when it can no longer have the share of ok runs, or is plainly too slow."""
+        done = 0
+        for total in sorted({math.ceil(rung * runs) for rung in _RUNGS}):
+            self._run(candidates, range(done, total))
+            candidates, done = (
+                [one for one in candidates if one.failures <= (1 - share) * runs + 1e-9 and one.lap_s <= slowest_s],
+                total,
+            )
+
+    def _run(self, candidates: Sequence[Candidate], numbers: range) -> None:
+        run_more(candidates, numbers, self._executor, lambda _: self._report(len(self._study.tried) + self._steps_done))
+
+    def _cost(self, one: Candidate) -> float:
+        """Its lap time. One that fails too often costs more the more it does, and the sooner."""
+        if one.failures <= (1 - self._aim) * self._runs + 1e-9 and one.lap_s < math.inf:
+            return one.lap_s
+        return _FAILS * (2 - one.share_ok + 1 / (2 + one.reach_mm / 1000) + (one.lap_s == math.inf))
