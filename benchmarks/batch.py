@@ -26,6 +26,7 @@ class Cost(NamedTuple):
     """Of every process, start-up included."""
     peak_mb: float
     """The resident memory of all processes added up, so shared libraries count once for each."""
+    output: bytes
 
 
 def measure(*arguments, folder):
@@ -35,14 +36,14 @@ def measure(*arguments, folder):
     parent = psutil.Process(process.pid)
     while True:
         with suppress(subprocess.TimeoutExpired):
-            process.communicate(timeout=0.25)
+            output, _ = process.communicate(timeout=0.25)
             break
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_info().rss for one in [parent, *parent.children(recursive=True)]))
     wall_s, after = time.perf_counter() - started, os.times()
     assert process.returncode == 0, command
     cpu_s = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(wall_s, cpu_s, peak / 1e6)
+    return Cost(wall_s, cpu_s, peak / 1e6, output)
 
 
 def baseline_ns(start):

@@ -18,6 +18,16 @@ ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "data" / "reference"
 COMMAND = [sys.executable, "-m", "trundle"]
 BOX = [(100, 100), (700, 100), (700, 500), (100, 500), (100, 100)]
+WITHOUT_LANDLOCK = """
+import errno, os, sys
+from trundle.sandbox import linux
+linux.install_filter([
+    (linux.LOAD, 0, 0, 0), (linux.IF_EQUAL, 0, 1, 444),
+    (linux.RETURN, 0, 0, linux.FAIL_WITH | errno.ENOSYS), (linux.RETURN, 0, 0, linux.ALLOW),
+])
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+"""For `python -c`: runs the command that follows as on a kernel that has none."""
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

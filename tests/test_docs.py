@@ -25,6 +25,11 @@ def test_the_python_example_runs(tmp_path):
     assert (tmp_path / "results/report.html").exists()
 
 
+def test_the_example_of_comparing_and_tuning_runs(capsys):
+    exec(example("docs/tuning.md", "python", "trundle.tune"), {})
+    assert capsys.readouterr().out.startswith("pid ")
+
+
 def test_the_example_files_load(write):
     assert read_settings({}, write("s.toml", example("docs/batches.md", "toml", "noise"))).set == {"kp": 90}
     body = load_body(str(write("b.toml", example("docs/bodies.md", "toml", "wheel_base_mm"))))

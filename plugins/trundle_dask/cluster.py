@@ -2,15 +2,16 @@
 
 import logging
 import secrets
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from distributed import Client, KilledWorker, wait
+from distributed import Client, KilledWorker
 
 from trundle import InputError
 from trundle.runtime import ChunkResult, Parcel, Task, one_line, pack
@@ -18,6 +19,28 @@ from trundle_dask import work
 
 _CONNECTING_S, _FIRST_WORKER_S, _NO_WORKER_S = 4, 5, 30
 _LOOK_EVERY_S = 0.2
+
+
+def _connect(address: str) -> Any:
+    """In a thread, since Dask waits for ever on a port that accepts the connection and then says nothing."""
+    outcome: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            outcome.set_result(Client(address, timeout=_CONNECTING_S, set_as_default=False))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
+    return outcome.result(_CONNECTING_S + 1)
+
+
+def _first_ended(futures: list[Any]) -> list[Any]:
+    """Perhaps none. Dask's own `wait` needs a default client, and that is the caller's to set."""
+    deadline = time.monotonic() + _LOOK_EVERY_S
+    while not (ended := [future for future in futures if future.done()]) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return ended
 
 
 class Cluster:
@@ -29,7 +52,7 @@ class Cluster:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # of small differences between the versions of libraries
-                self._client: Any = Client(address, timeout=_CONNECTING_S, set_as_default=False)
+                self._client: Any = _connect(address)
         except Exception as error:
             why = "" if isinstance(error, OSError) else f" {one_line(str(error), 120)}."
             raise InputError(
@@ -54,9 +77,7 @@ class Cluster:
                     under_way[self._submit(last[1], task.runs)] = task
                 if not under_way:
                     return
-                with suppress(TimeoutError):
-                    wait(list(under_way), _LOOK_EVERY_S, "FIRST_COMPLETED")
-                ended = [future for future in under_way if future.done()]
+                ended = _first_ended(list(under_way))
                 for future in ended:
                     yield under_way.pop(future), future.result()
                 report(0)

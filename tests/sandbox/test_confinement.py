@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import trundle
-from support import COMMAND, cli, draw_track, linux_only
+from support import COMMAND, WITHOUT_LANDLOCK, cli, draw_track, linux_only
 
 pytestmark = linux_only
 
@@ -133,15 +133,6 @@ def test_the_standard_library_and_numpy_work(attempt):
 
 
 # Runs a command on what looks like a kernel with no Landlock.
-WITHOUT_LANDLOCK = """
-import errno, os, sys
-from trundle.sandbox import linux
-linux.install_filter([
-    (linux.LOAD, 0, 0, 0), (linux.IF_EQUAL, 0, 1, 444),
-    (linux.RETURN, 0, 0, linux.FAIL_WITH | errno.ENOSYS), (linux.RETURN, 0, 0, linux.ALLOW),
-])
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 
 
 def test_without_kernel_support_it_says_so_and_require_refuses(robot, tmp_path):
@@ -167,6 +158,17 @@ def test_without_kernel_support_it_says_so_and_require_refuses(robot, tmp_path):
     required = run("--sandbox", "require")
     assert (required.returncode, required.stdout) == (2, "")
     assert "cannot be confined here: Landlock" in required.stderr
+
+
+def test_without_kernel_support_a_class_is_not_run_unless_that_is_asked_for(robot):
+    robot("def loop(self): pass", name="class/bot.py")
+    command = [sys.executable, "-c", WITHOUT_LANDLOCK, *COMMAND, "compare", "class", "--duration", "0.1", "--json"]
+    refused = subprocess.run(command, capture_output=True, text=True)
+    assert refused.returncode == 2
+    assert "add --sandbox auto" in refused.stderr
+    allowed = subprocess.run([*command, "--sandbox", "auto"], capture_output=True, text=True)
+    assert json.loads(allowed.stdout)["entries"][0]["status"] == "ran"
+    assert "NOT confined" in allowed.stderr
 
 
 def test_with_the_sandbox_off_a_debugger_works(robot):

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import os
 import platform
 from collections.abc import Iterator, Sequence
@@ -40,7 +41,7 @@ from trundle.sim.job import (
     with_seed,
 )
 from trundle.sim.report.picture import Picture
-from trundle.sim.results import RunResult
+from trundle.sim.results import Result, RunResult
 from trundle.sim.scene import build_scene
 from trundle.sim.settings import Settings, read_settings
 from trundle.sim.track.load import Track, load_tracks
@@ -91,24 +92,16 @@ def compare(
                 loader.shutdown(cancel_futures=True)
         _run([heat for _, heats in loaded for heat in heats], executor, progress, pictures=bool(out))
 
+    _warn([result for entry, _ in loaded for result in entry.results])
     assert given.seed is not None
     words = [word for name in courses for word in ("--track", name)]
+    words += ["--runs", str(given.runs), *option_words(given), "--seed", str(given.seed)]
     comparison = Comparison(
         given.seed,
         ranked([entry for entry, _ in loaded]),
         [{"name": name, "sha256": track.sha256} for name, track in courses.items()],
         _versions(),
-        [
-            "trundle",
-            "compare",
-            *names,
-            *words,
-            "--runs",
-            str(given.runs),
-            *option_words(given),
-            "--seed",
-            str(given.seed),
-        ],
+        ["trundle", "compare", *names, *words],
         Path(out) if out else None,
     )
     if csv:
@@ -185,6 +178,15 @@ def _run(heats: list[_Heat], executor: Executor, progress: Progress | None, *, p
         heat.entry.results.append(done[index][0])
         heat.entry.pictures.append(done[index][1])
         heat.entry.progress += shares[index]
+
+
+def _warn(results: list[Result]) -> None:
+    log = logging.getLogger("trundle")
+    if any(one.sandbox == "process" for one in results):
+        log.warning("The robots were NOT confined: each only had its own process. `trundle doctor` says why.")
+    lapless = (one for one in results if one.summary.ok and not one.why_no_laps and not one.summary.lap_times)
+    for track in dict.fromkeys(one.settings["track"] for one in lapless):
+        log.warning(f"{track}: a robot was ok but finished no lap. A longer --duration would give it a lap time.")
 
 
 def _versions() -> dict[str, str]:

@@ -58,7 +58,7 @@ def _draw_curves(left: Any, right: Any, sweep: "Sweep") -> None:
             sweep.best.values[name], sweep.best.lap_s, "*", color=_ORANGE, markersize=16, label="the quickest of those"
         )
     right.set_xlim(left.get_xlim())
-    right.set_ylim(bottom=0)
+    right.set_ylim(0, 1.08 * right.get_ylim()[1])
     right.legend(frameon=False, loc="lower left")
     for axes in (left, right):
         axes.set_xlabel(name)

@@ -1,0 +1,110 @@
+import csv
+import json
+import shlex
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import trundle
+from sketching import save
+from support import cli
+
+SHORT = {"runs": 6, "duration": 16, "seed": 1, "workers": 1}
+GAINS = {"cruise": (150, 400), "kp": (0, 300)}
+
+
+def test_poor_gains_are_mended_and_the_figures_are_of_fresh_seeds():
+    short = ["--duration", 16, "--json"]
+    ranges = ["--param", "cruise=150:400", "--param", "kp=0:300"]
+    done = cli("tune", "pid", "oval", "--set", "kp=2", *ranges, "--trials", 12, "--runs", 6, "--seed", 1, *short)
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    assert (result["before"]["share_ok"], result["after"]["share_ok"]) == (0, 1)
+    assert result["after_lap_s"] < 11
+    assert result["stopped_early"] > 0
+    assert result["fresh_seed"] != result["seed"]
+    assert result["best"].keys() == GAINS.keys()
+    again = cli(
+        "batch", "pid", "oval", *shlex.split(result["set"]), "--runs", 12, "--seed", result["fresh_seed"], *short
+    )
+    assert json.loads(again.stdout)["summary"] == result["after"]
+
+
+def test_an_interrupted_study_ends_as_one_that_was_not():
+    def interrupt(done, total):
+        if done >= 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        trundle.tune("pid", "oval", params=GAINS, trials=16, study="a ü.db", progress=interrupt, **SHORT)
+    seen = []
+    resumed = trundle.tune(
+        "pid", "oval", params=GAINS, trials=16, study="a ü.db", progress=lambda done, _: seen.append(done), **SHORT
+    )
+    whole = trundle.tune("pid", "oval", params=GAINS, trials=16, study="b.db", **SHORT)
+    assert (seen[0], resumed.trials) == (4, 16)
+    assert (resumed.best, resumed.after) == (whole.best, whole.after)
+    with pytest.raises(trundle.InputError, match="study of another"):
+        trundle.tune("pid", "bean", params=GAINS, study="b.db", **SHORT)
+
+
+def test_a_file_that_is_no_study_is_left_alone():
+    with closing(sqlite3.connect("pupils.db")) as database:
+        database.execute("create table pupils (name)")
+    for name in ("pupils.db", save("notes.txt", "Some notes of mine.")):
+        before = Path(name).read_bytes()
+        with pytest.raises(trundle.InputError, match="not a study"):
+            trundle.tune("pid", params=GAINS, study=name)
+        assert Path(name).read_bytes() == before
+
+
+def test_ranges_in_which_nothing_is_stable_are_a_negative_answer():
+    done = cli("tune", "pid", "--param", "kp=-200:-100", "--trials", 2, "--runs", 2, "--duration", 10)
+    assert done.returncode == 1
+    assert "Try other ranges" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({}, "Say what to vary"),
+        ({"kp": "5:1"}, "LOW below HIGH"),
+        ({"kp": "0,5:2"}, "decimal point"),
+        ({"kp": "0:nan"}, "LOW below HIGH"),
+        ({"kq": "0:1"}, "kp"),
+        ({"speed": "-1:2"}, "speed"),
+        ({"body.grip": "-1:2"}, "grip"),
+    ],
+)
+def test_a_bad_range_is_refused_with_its_cause(params, message):
+    with pytest.raises(trundle.InputError, match=message):
+        trundle.tune("pid", params=params)
+
+
+def test_a_sweep_finds_how_fast_it_can_go():
+    options = ["--runs", 4, "--duration", 40, "--seed", 1, "--out", "out"]
+    done = cli("sweep", "pid", "hairpins", "--param", "speed=1:3:3", *options)
+    assert done.returncode == 0
+    assert "--speed 1.0" in done.stdout
+    with open("out/sweep.csv", encoding="utf-8-sig") as file:
+        assert [(row["speed"], row["ok"]) for row in csv.DictReader(file)] == [("1.0", "4"), ("2.0", "0"), ("3.0", "0")]
+    with Image.open("out/sweep.png") as plot:
+        assert len(plot.getcolors(100_000)) > 20
+
+
+def test_a_point_of_a_sweep_is_the_batch_with_those_values():
+    params = {"cruise": (120, 201, 2), "body.motor_lag_ms": (10, 150, 2)}
+    result = trundle.sweep("five-sensor-sketch", "oval", params=params, out="out", **SHORT)
+    assert [tuple(point.values.values()) for point in result.points] == [(120, 10), (120, 150), (201, 10), (201, 150)]
+    assert len({point.summary.lap_times for point in result.points}) == 4
+    last = result.points[-1]
+    assert last.summary == trundle.batch("five-sensor-sketch", "oval", set=last.values, **SHORT).summary
+    assert Path("out/sweep.png").exists()
+
+
+def test_a_grid_past_the_limit_is_refused():
+    with pytest.raises(trundle.InputError, match="the limit is"):
+        trundle.sweep("pid", params={"kp": (0, 1, 1000), "kd": (0, 1, 1000)})
