@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# Or each of the many processes that tests and benchmarks start would compile Trundle's source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint bench firmata
 
 demo: $(VENV)/.installed

@@ -34,6 +34,10 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 def cli(*arguments, env=None, **options):
     environment = os.environ | {"PYTHONUTF8": "1"} | (env or {})
+    if sys.platform == "linux" and not (env or options or "PYTHONPATH" in environment):
+        import forked
+
+        return forked.run(list(map(str, arguments)), environment, timeout=200)
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=200, **options)
 
