@@ -1,14 +1,34 @@
-"""Covering puzzles: a shape cut into pieces, to be put together again. Other plugins can add shapes and constraints."""
+"""Covering puzzles: a shape cut into pieces, to be put together again.
+
+`__all__` is the public API, for plugins that add shapes and constraints. What needs numpy is imported on first use.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from trundle import BoardEntry, ExportEntry, LazyEntry, PuzzleEntry, SolverEntry, hookimpl, hookspec, offers
+
+if TYPE_CHECKING:
+    from trundle_covering.constraints import Watcher
+    from trundle_covering.lattice import BALLS, CUBES, SQUARES, Cell, Lattice
+    from trundle_covering.model import Covering
+
+__all__ = ["BALLS", "CUBES", "SQUARES", "Cell", "ConstraintEntry", "Covering", "Lattice", "ShapeEntry", "Watcher"]
+
+if not TYPE_CHECKING:  # hidden, so that a type checker still reports a mistyped name
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = {"Covering": "model", "Watcher": "constraints"}.get(name, "lattice")
+        return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 @dataclass(frozen=True)
 class ShapeEntry(PuzzleEntry):
-    """A subclass of `trundle_covering.model.Covering`. It becomes a puzzle."""
+    """A subclass of `Covering`. It becomes a puzzle."""
 
     flat: bool = False
     """It is on the lattice `SQUARES`, so that its pieces can be dragged and cut from a sheet."""
@@ -16,7 +36,7 @@ class ShapeEntry(PuzzleEntry):
 
 @dataclass(frozen=True)
 class ConstraintEntry(LazyEntry):
-    """A subclass of `trundle_covering.constraints.Watcher`. Its name becomes a switch of every shape."""
+    """A subclass of `Watcher`. Its name becomes a switch of every shape."""
 
     description: str = ""
     solid_only: bool = False

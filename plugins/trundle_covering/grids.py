@@ -3,13 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import not_
 from typing import NamedTuple
 
 from trundle.puzzle import InputError
+from trundle_covering.params import MAX_CELLS
 
 NOTHING = ("", ".", "_", "-", "\u00b7")
 """Labels for a hole."""
-_LABEL = re.compile(r"[\w#*@%.\u00b7\u2588\u25a0-]{0,12}")
+MAX_NAME = 12
+_LABEL = re.compile(rf"[\w#*@%.\u00b7\u2588\u25a0-]{{0,{MAX_NAME}}}")
+_MOST_LABELS = 4 * MAX_CELLS
+"""Loose pieces have empty cells between them."""
 _WORD = re.compile(r"[^\W\d][a-z]{2}|^\s*\d+ ?x ?\d+\s*$")
 
 
@@ -30,6 +36,7 @@ def read_layers(lines: Sequence[Line], *, drawn: bool) -> list[list[Row]]:
     spaced = separator is None and _is_spaced(texts, drawn)
     margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
     layers: list[list[Row]] = [[]]
+    so_far = 0
     for number, text in lines:
         if not text:
             layers += [[]] if layers[-1] else []
@@ -39,6 +46,8 @@ def read_layers(lines: Sequence[Line], *, drawn: bool) -> list[list[Row]]:
             labels = [re.sub(r"(?<=\d)\.0+$", "", cell.strip()) for cell in inner.split(separator)]
         else:
             labels = text.split() if spaced else [one.strip() for one in text[margin:]]
+        if (so_far := so_far + len(labels)) > _MOST_LABELS:
+            raise InputError(f"line {number}: the grid has more than the limit of {MAX_CELLS:,} cells.")
         if strange := next((label for label in labels if not _LABEL.fullmatch(label)), None):
             raise InputError(f"line {number}: '{strange:.20}' is not a piece's number or letter, nor . for a hole.")
         layers[-1].append(Row(number, labels))
@@ -51,13 +60,12 @@ def without_titles(lines: list[Line]) -> list[Line]:
     """Less the lines at each end that have a word in them, and do not look like the grid's rows."""
     looks = [_look(line.text) for line in lines if line.text and not _WORD.search(line.text)]
     usual = Counter(looks or [_look(line.text) for line in lines if line.text]).most_common(1)
+    first = next((index for index, line in enumerate(lines) if line.text), None)
 
     def is_title(index: int) -> bool:
         text, after = lines[index].text, [bool(line.text) for line in lines[index + 1 : index + 4]]
         if _look(text) == usual[0][0] or (usual[0][0][0] == 1 and text.strip().isalpha()):  # it could be cells
-            return (
-                text.strip().isalpha() and after == [False, True, True] and not any(one.text for one in lines[:index])
-            )
+            return index == first and text.strip().isalpha() and after == [False, True, True]
         return bool(_WORD.search(text))
 
     rows = [index for index, line in enumerate(lines) if line.text and not is_title(index)]
@@ -93,7 +101,7 @@ def _is_spaced(texts: list[str], drawn: bool) -> bool:
 
 
 def _drop_padding(rows: list[Row]) -> None:
-    for end in (0, -1):
-        while rows and all(row.labels and row.labels[end] == "" for row in rows):
-            for row in rows:
-                del row.labels[end]
+    for _ in ("start", "end"):
+        empty = min((len(list(takewhile(not_, row.labels))) for row in rows), default=0)
+        for row in rows:
+            row.labels[:] = reversed(row.labels[empty:])

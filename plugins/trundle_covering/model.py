@@ -14,13 +14,15 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from trundle.puzzle import Budget, InputError, Playable, Shape
+from trundle_covering.grids import MAX_NAME
 from trundle_covering.lattice import SQUARES, Cell, Form, Lattice, form_of, reading_order
 from trundle_covering.params import MAX_CELLS, MAX_PIECE, CutParams, params_for
 from trundle_covering.space import Space
 from trundle_covering.typed import read_text, write_text
 
 EMPTY = chr(0)
-_Cell = tuple[Annotated[int, Field(ge=-100_000, le=100_000)], ...]
+_Cell = Annotated[tuple[Annotated[int, Field(ge=-100_000, le=100_000)], ...], Field(fail_fast=True)]
+_Cells = Annotated[tuple[_Cell, ...], Field(fail_fast=True)]
 _MOVE = re.compile(r"(place|lift) ([1-9]\d{0,6})((?: -?\d{1,6}(?:,-?\d{1,6})+)*)")
 
 
@@ -54,11 +56,11 @@ def _params(shape: type["Covering"]) -> type[CutParams]:
 class Covering(Playable):
     """A subclass's own fields, made with `option`, are the shape's dimensions."""
 
-    pieces: tuple[tuple[_Cell, ...], ...] = Field(min_length=1)
+    pieces: tuple[_Cells, ...] = Field(min_length=1, fail_fast=True)
     """Where they fill the shape, if that is known. Otherwise they may lie anywhere."""
-    holes: tuple[_Cell, ...] = ()
+    holes: _Cells = ()
     """Cells that are left out of the shape."""
-    names: tuple[str, ...] = ()
+    names: tuple[str, ...] = Field((), fail_fast=True)
     """Of the pieces, if they are not just numbered."""
     flip: bool = True
     """Whether flat pieces may be turned over. Solid ones only rotate."""
@@ -94,6 +96,10 @@ class Covering(Playable):
     def _is_whole(self) -> Self:
         if missing := [name for name in self._dimensions() if name not in self.model_fields_set]:
             raise ValueError(f"the shape's {missing[0]} is missing")
+        if sum(map(len, self.pieces)) > MAX_CELLS:
+            raise ValueError(f"the pieces have more than the limit of {MAX_CELLS:,} cells")
+        if any(not 0 < len(name) <= MAX_NAME for name in self.names):
+            raise ValueError(f"a piece's name must have from 1 to {MAX_NAME} characters")
         for number, piece in enumerate(self.pieces, 1):
             if {len(cell) for cell in piece} != {self.lattice.dimensions}:
                 raise ValueError(f"piece {number} must be a list of cells, each with {self.lattice.dimensions} numbers")

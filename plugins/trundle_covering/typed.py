@@ -13,11 +13,12 @@ from trundle_covering.lattice import Cell, Lattice, form_of, reading_order
 from trundle_covering.params import MAX_CELLS
 from trundle_covering.sets import SETS
 
-_HEADING = re.compile(r"[\s,;]*(shape|pieces)\s*(?::\s*(.*?))?[\s,;]*", re.IGNORECASE)
+_HEADING = re.compile(r"[\s,;]*(shape|pieces)\s*+(?::(.*)|[\s,;]*)", re.IGNORECASE)
 _ONE_SIDED = re.compile(r"[\s,;]*one[ -]sided[\s,;]*", re.IGNORECASE)
-_PROSE = re.compile(r"\s*(sep=.|#+ .*[^\W\d]{3}.*|//.*|[\s,;]*layer\W*\d+.*)", re.IGNORECASE)
-_RULE = re.compile(r"[\s,;|]*|[\s|+=]*[+=][\s|+=-]*")
+_PROSE = re.compile(r"\s*+(sep=.|#+ .*[^\W\d]{3}.*|//.*|[\s,;]*layer\W*\d+.*)", re.IGNORECASE)
+_RULE = re.compile(r"[\s,;|]*|[\s|]*[+=][\s|+=-]*")
 _PAGE_WIDTH = 30
+_LONGEST_TEXT, _MOST_LINES = 20 * MAX_CELLS, 200_000
 
 
 class Typed(NamedTuple):
@@ -30,6 +31,8 @@ class Typed(NamedTuple):
 
 
 def read_text(text: str, lattice: Lattice) -> Typed:
+    if len(text) > _LONGEST_TEXT or text.count("\n") > _MOST_LINES:
+        raise InputError(f"this is far too long for a shape of at most {MAX_CELLS:,} cells.")
     sections, flip = _sections(text)
     if sections.keys() == {""}:
         labels = _labels(without_titles(sections[""][1]), lattice, drawn=False)
@@ -44,6 +47,8 @@ def read_text(text: str, lattice: Lattice) -> Typed:
         raise InputError(
             "there are no pieces in it. Write a line for each row, with a number or a letter for each cell."
         )
+    if max(len(filled), len(cells)) > MAX_CELLS:
+        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells.")
     numbered = all(label.isdecimal() for label in filled.values())
     by_label: dict[str, list[Cell]] = {}
     for cell, label in filled.items():
@@ -107,7 +112,7 @@ def _sections(text: str) -> tuple[dict[str, tuple[Line, list[Line]]], bool]:
         if heading := _HEADING.fullmatch(line):
             if (current := heading[1].lower()) in sections:
                 raise InputError(f"line {number}: there is a second '{current}:'.")
-            sections[current] = Line(number, heading[2] or ""), []
+            sections[current] = Line(number, (heading[2] or "").strip(",; \t")), []
         elif _ONE_SIDED.fullmatch(line):
             flip = False
         elif "+" not in line or not _RULE.fullmatch(line):
@@ -136,7 +141,7 @@ def _labels(lines: list[Line], lattice: Lattice, *, drawn: bool) -> dict[Cell, s
 def _shape(heading: Line, lines: list[Line], lattice: Lattice) -> dict[Cell, str]:
     if not heading.text:
         return _labels(lines, lattice, drawn=True)
-    sides = re.split(r"\s*(?:[x\u00d7]|by)\s*", heading.text.lower())
+    sides = [side.strip() for side in re.split(r"[x\u00d7]|by", heading.text.lower())]
     if len(sides) != (1 if lattice.balls else lattice.dimensions) or not all(
         re.fullmatch(r"0*[1-9]\d{0,5}", n) for n in sides
     ):

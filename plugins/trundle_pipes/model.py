@@ -15,11 +15,13 @@ from trundle_pipes.original import MAX_LIMIT, MAX_SIDE, read_csv, write_csv
 from trundle_pipes.rules import Grid, State
 from trundle_pipes.tiles import END, LETTER_OF, LETTERS, OPENINGS, SIDE_NAMES, START, Kind
 
+_Row = Annotated[tuple[Annotated[int, Field(ge=0, le=OPENINGS)], ...], Field(fail_fast=True)]
+
 
 class Pipes(Playable, Editable):
     limit: int = Field(ge=0, le=MAX_LIMIT)
-    openings: tuple[tuple[Annotated[int, Field(ge=0, le=OPENINGS)], ...], ...]
-    kinds: tuple[str, ...]
+    openings: tuple[_Row, ...] = Field(fail_fast=True)
+    kinds: tuple[str, ...] = Field(fail_fast=True)
     """A letter of `LETTERS` for each cell."""
     start_at: tuple[int, int] | None = None
     """Row and column, from 1. A draft may lack it."""

@@ -13,6 +13,7 @@ from trundle_pipes.rules import Grid, State
 from trundle_pipes.tiles import END, OPENINGS, SIDES, START, Kind
 
 MAX_SIDE, MAX_LIMIT = 20, 999
+_LONGEST_TEXT = 200_000
 _FLAGS = ("start", "end", "canMove", "moveNoMove", "rotate", "move2_canMove")
 _FIELDS = {7: ("road", *_FLAGS), 10: ("up", "right", "down", "left", *_FLAGS)}
 _HEADINGS = [tuple(map(str.lower, names)) for names in _FIELDS.values()]
@@ -31,13 +32,15 @@ _Line = tuple[int, list[str]]
 
 
 def read_csv(text: str) -> tuple[Grid, State, int]:
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"this is far too long for a board of at most {MAX_SIDE} by {MAX_SIDE}.")
     if re.search("^Limit of moves: ", text, re.MULTILINE):
         raise InputError(
             "this is a picture of a level, which cannot be read. Save the level with --out, as JSON or CSV."
         )
     lines = list(_lines(text))
     while lines and len(lines[0][1]) < 7 and not _WHOLE.fullmatch(lines[0][1][0]) and len(lines) > 3:
-        if not _is_head(lines[1:]) and _is_head([(0, ["0"]), *lines[1:]]):
+        if not _is_head(lines[1:4]) and _is_head(lines[1:3]):
             break  # it is the limit that is mistyped
         del lines[0]  # a title
     if len(lines) < 3:
@@ -87,7 +90,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _is_head(lines: list[_Line]) -> bool:
-    return all(len(fields) == 1 and _WHOLE.fullmatch(fields[0]) for _, fields in lines[:3])
+    return all(len(fields) == 1 and _WHOLE.fullmatch(fields[0]) for _, fields in lines)
 
 
 def _end(lines: list[_Line]) -> int:

@@ -27,7 +27,7 @@ def tiles_of(state: str) -> list[int]:
 class Sliding(Playable, Editable):
     rows: int = Field(ge=2, le=grid.MAX_SIDE)
     cols: int = Field(ge=2, le=grid.MAX_SIDE)
-    tiles: tuple[int, ...]
+    tiles: tuple[int, ...] = Field(fail_fast=True)
     """Row by row, with 0 for the gap."""
 
     suffixes: ClassVar = (".txt", ".csv")

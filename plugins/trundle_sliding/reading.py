@@ -13,7 +13,7 @@ _BARS = "|\u2502\u2503\u2551"
 _BORDER = re.compile(rf"[\s+=:~*{_BARS}\u2500-\u257f\u2014-]*")
 _NUMBER = re.compile(r"(\d{1,9})(?:\.0*)?")
 _GAP = re.compile(r"_+|\.+|x+|-{1,2}|[*?\u00b7\u00d7\u2013\u2014\u25a1]|gap|blank|empty|none|null|", re.IGNORECASE)
-_LONGEST_TEXT = 1_000_000
+_LONGEST_TEXT = 100_000
 
 
 class _Row(NamedTuple):
@@ -55,7 +55,7 @@ def _rows(text: str) -> list[_Row]:
     """Lines with words may come before the board and after it, but not inside."""
     rows: list[_Row] = []
     prose: list[tuple[_Row, str]] = []
-    for number, whole in enumerate(re.sub(r"\]\s*,?[ \t]*\[", "]\n[", text).split("\n"), 1):
+    for number, whole in enumerate(re.sub(r"\]\s*+,?[ \t]*\[", "]\n[", text).split("\n"), 1):
         line = re.sub(r"(^|\s)(#(?![A-Z/0]+[!?A]\W)|//).*|[\u200b\ufeff]", "", whole)
         if _BORDER.fullmatch(line):
             continue
@@ -64,13 +64,14 @@ def _rows(text: str) -> list[_Row]:
             prose.append((row, strange))
         elif any(_NUMBER.fullmatch(cell) for cell in row.cells):
             rows.append(row)
+    whole_without = bool(prose) and (_is_whole(rows) or _is_whole(rows[1:]))
     for row, strange in prose:
         numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells)
         inside = rows and rows[0].line < row.line < rows[-1].line
         like_a_row = 2 * numbers >= len(row.cells) and (not rows or len(row.cells) >= len(rows[0].cells))
         like_a_row |= bool(rows) and len(row.cells) == len(rows[-1].cells) and max(map(len, row.cells)) < 3
         # Without its last row a board may still be whole, but not without its first.
-        if inside or (like_a_row and not ((_is_whole(rows) or _is_whole(rows[1:])) and row.line < rows[0].line)):
+        if inside or (like_a_row and not (whole_without and row.line < rows[0].line)):
             raise InputError(f"line {row.line}: '{strange:.20}' is neither a tile's number nor the gap.")
     return rows
 

@@ -50,6 +50,7 @@ def test_show_makes_each_kind_of_file(write):
         ("show sliding a.txt --view svg --out a.png", "makes a .svg file"),
         ("show sliding a.txt --out a.gif", "must end in one of"),
         ("show sliding a.txt --pixels 99", "--pixels is for --view png"),
+        ("show sliding a.txt --view window --pixels 99", "--pixels is for --view png"),
         ("play sliding", "no display"),
         ("new puzzle ../up", "will not do"),
         ("new robot pid", "taken"),
@@ -61,6 +62,14 @@ def test_bad_usage_is_told_in_a_line(write, line, cause):
     result = cli(*line.split(), env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": ""})
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
     assert cause in result.stderr
+
+
+def test_a_level_under_a_pictures_name_is_warned_of():
+    assert "a.pdf holds the level as JSON" in cli("generate", "sliding", "--out", "a.pdf").stderr
+
+
+def test_the_help_lists_a_puzzles_own_views():
+    assert "sheet, stl, window" in cli("show", "pyramid", "--help").stdout
 
 
 def test_a_strangers_params_become_options(with_toys):

@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 import trimesh
 
 from support import cli
 from trundle.puzzle import InputError, generate
 from trundle.puzzle.showing import render
+from trundle_covering.making.fitting import fitting_of
 from trundle_covering.shapes import Cuboid, Pyramid, Rectangle
 
 RING = "AAA\nABA\nAAA"
@@ -91,9 +93,27 @@ def test_the_clearance_comes_off_the_outside_and_a_screw_keeps_its_hand():
     assert one.vertices.tolist() != other.vertices.tolist()
 
 
+@pytest.mark.parametrize("level", [generate(Pyramid, 1, size=5, min_block_size=5), generate(Cuboid, 1)])
+def test_pieces_that_are_said_to_slide_in_hit_nothing_on_their_way(level):
+    ways, verdict = fitting_of(level)
+    assert sorted(ways) == list(range(len(level.pieces)))
+    assert verdict in render(level, level.shown(), "sheet")["answer"]
+    placed, norm = np.full((1, 3), 99.0), 2 if level.lattice.balls else np.inf
+    for piece, way in ways.items():
+        centres = np.array(level.pieces[piece]) @ level.lattice.basis
+        on_the_way = (centres + np.linspace(0, 8, 400)[:, None, None] * way).reshape(-1, 1, 3)
+        assert np.linalg.norm(on_the_way - placed, norm, axis=2).min() > 0.999
+        placed = np.vstack([placed, centres])
+
+
+def test_a_piece_that_is_shut_in_is_warned_of(caplog):
+    meshes(Cuboid.read("AAA\nAAA\nAAA\n\nAAA\nABA\nAAA\n\nAAA\nAAA\nAAA"))
+    assert [(record.levelname, "may interlock" in record.message) for record in caplog.records] == [("WARNING", True)]
+
+
 def test_a_missing_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "manifold3d", None)
-    with pytest.raises(InputError, match=r"pip install 'trundle\[print3d\]'"):
+    with pytest.raises(InputError, match=r'pip install "trundle\[print3d\]"'):
         meshes(Rectangle.read("AA"))
 
 

@@ -77,6 +77,9 @@ def test_what_is_written_is_read_back(tmp_path):
         ('{"level": {"width": 2, "height": 2, "pieces": [[[0, 0], [1, 1]]]}}', "piece 1 is not connected"),
         ('{"level": {"width": 2, "height": 2, "pieces": [[[0, 0, 0]]]}}', "each with 2 numbers"),
         ('{"level": {"width": 2, "pieces": [[[0, 0]]]}}', "height is missing"),
+        ('{"level": {"width": 1, "height": 1, "pieces": [[[0, 0]]], "names": [""]}}', "from 1 to 12 characters"),
+        pytest.param("+" * 300_000 + "x", "line 1: '\\+' is not", id="a long rule"),
+        pytest.param("shape: 3" + " " * 300_000 + "3\npieces: pentominoes", "write the size", id="a long heading"),
     ],
 )
 def test_a_fault_is_named(tmp_path, text, cause):

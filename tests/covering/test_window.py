@@ -111,7 +111,9 @@ def test_an_assembly_is_found_and_stepped_through(open_puzzle):
     window = open_puzzle(Cuboid.examples()["soma"])
     for key in ["right"] * 3 + ["left"] + ["right"] * 5:
         window.key(key)
-    assert (window.game.solved, "slid into place is not checked" in window.texts()) == (True, True)
+    assert (window.game.solved, "The pieces slide into place" in window.texts()) == (True, True)
+    order = " ".join(window.play.level.name(int(move.split()[1]) - 1) for move in window.game.moves)
+    assert f"in the order {order}." in window.texts()
 
 
 def test_the_form_has_the_constraints_and_tells_what_is_impossible(open_puzzle):

@@ -5,7 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from support import ROOT
-from trundle.puzzle import Budget, GaveUp, Impossible, breadth_first, generate, read_level, solve
+from trundle.puzzle import Budget, GaveUp, Impossible, generate, read_level, solve
+from trundle.puzzle.search import breadth_first
 from trundle_pipes.model import Pipes
 from trundle_pipes.routes import find_routes
 from trundle_pipes.search import seen, two_way

@@ -4,9 +4,10 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from toys import Maze
-from trundle.puzzle import Game, InputError, generate, read_game, read_level, write_game
+from trundle.puzzle import Game, InputError, find, generate, read_game, read_level, write_game
 from trundle_sliding.model import Sliding
 
 LEVEL = {"rows": 2, "cols": 2, "tiles": [3, 1, 2, 0]}
@@ -77,9 +78,31 @@ def test_a_hand_written_file_needs_only_the_level(tmp_path, encoding):
         ({"level": LEVEL | {"tiles": [1, 2, 3]}}, "need 4 tiles"),
         ({"level": LEVEL | {"tiles": [1, 2, "x", 0]}}, "level.tiles must be a whole number, not x"),
         ({"level": LEVEL, "game": {"moves": ["2", "1"]}}, "move 2, '1', cannot be played"),
+        ({"level": LEVEL, "game": {"moves": ["2"], "position": 2}}, "position must be at most the number of moves"),
     ],
 )
 def test_a_bad_file_is_named_with_its_fault(write, with_toys, content, cause):
     write("bad.json", content if isinstance(content, str) else json.dumps(content))
     with pytest.raises(InputError, match=f"^bad.json: .*{cause}"):
         read_game(Sliding, "bad.json")
+
+
+@pytest.mark.parametrize("puzzle", ["sliding", "pipes", "rectangle"])
+def test_a_huge_text_is_refused_unread(tmp_path, puzzle):
+    (tmp_path / "a.txt").write_text("1 2\n" * 300_000)
+    with pytest.raises(InputError, match="far too long"):
+        read_level(find(puzzle), "a.txt")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "level"),
+    [
+        ("sliding", LEVEL | {"tiles": ["x"] * 9}),
+        ("pipes", {"limit": 1, "kinds": ["."], "openings": [[99] * 9] * 9}),
+        ("rectangle", {"width": 1, "height": 1, "pieces": [[["x", "y"]] * 9] * 9}),
+    ],
+)
+def test_a_list_is_checked_only_up_to_its_first_fault_since_millions_would_fill_the_memory(puzzle, level):
+    with pytest.raises(ValidationError) as caught:
+        find(puzzle)(**level)
+    assert len([fault for fault in caught.value.errors() if fault["type"] != "too_short"]) == 1

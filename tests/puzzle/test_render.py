@@ -47,6 +47,10 @@ def test_a_fill_cannot_carry_markup():
         to_svg([Box(0, 0, fill='"><a b="')])
 
 
+def test_a_wide_shape_has_its_glyph_in_its_middle():
+    assert glyph_grid([Box(1, 0, text="1"), Box(0, 1, 3, text="3")]) == "1\n3"
+
+
 def test_the_topmost_glyphs_line_up():
     shapes = [Box(0, 0, glyph="no"), Box(0, 0, text="10"), Box(2, 0, text="7"), Disc(1, 1, glyph="\N{WATERMELON}")]
     assert glyph_grid(shapes) == "10     7\n   \N{WATERMELON}"

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from toys import Endless, Maze
-from trundle.puzzle import Budget, GaveUp, a_star, breadth_first, ida_star, search
+from trundle.puzzle import Budget, GaveUp, search
+from trundle.puzzle.search import a_star, breadth_first, ida_star
 
 SEARCHES = [breadth_first, a_star, ida_star]
 NODES = 9

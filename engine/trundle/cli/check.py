@@ -13,7 +13,7 @@ from trundle.cli.terminal import print_json, say
 @json_option
 def check(name: str, as_json: bool) -> int:
     """Run the conformance checks on an installed puzzle or robot, or on a robot's file."""
-    from trundle.testing import run_checks
+    from trundle.testing.named import run_checks
 
     results = []
     for result in run_checks(name):

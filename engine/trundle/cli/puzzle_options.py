@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from trundle.puzzle import Options, Puzzle
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_OWN = "own_"
+_OWN, _PUZZLE = "own_", "puzzle"
 _METAVARS = {int: "N", float: "NUMBER", str: "TEXT"}
 
 
@@ -24,11 +24,15 @@ class PuzzleCommand(click.Command):
     def options_of(self, puzzle: type["Puzzle"]) -> Iterable[type["Options"]]:
         return [puzzle.Params]
 
+    def epilog_of(self, puzzle: type["Puzzle"]) -> str:
+        return ""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if name := next((word for word in args if registry.installed().puzzle(word)), None):
             from trundle.puzzle import catalog
 
-            ctx.meta[_OWN] = self._click_options(catalog.find(name))
+            ctx.meta[_PUZZLE] = puzzle = catalog.find(name)
+            ctx.meta[_OWN] = self._click_options(puzzle)
         elif args and not args[0].startswith("-"):
             from trundle.puzzle import catalog
 
@@ -42,10 +46,11 @@ class PuzzleCommand(click.Command):
         return [*ctx.meta.get(_OWN, []), *super().get_params(ctx)]
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if _OWN not in ctx.meta:
+        names = ", ".join(registry.installed().puzzles)
+        for_any = f"The puzzles are: {names}. `{ctx.command_path} PUZZLE --help` has their options."
+        if text := self.epilog_of(ctx.meta[_PUZZLE]) if _PUZZLE in ctx.meta else for_any:
             formatter.write_paragraph()
-            names = ", ".join(registry.installed().puzzles)
-            formatter.write_text(f"The puzzles are: {names}. `{ctx.command_path} PUZZLE --help` has their options.")
+            formatter.write_text(text)
 
     def _click_options(self, puzzle: type["Puzzle"]) -> list[click.Option]:
         from trundle.puzzle.fields import settings_of

@@ -20,6 +20,11 @@ class _Show(PuzzleCommand):
 
         return [export.Params for export in showing.exports_for(puzzle).values()]
 
+    def epilog_of(self, puzzle: type["Puzzle"]) -> str:
+        from trundle.puzzle import showing
+
+        return f"The views are: {', '.join(showing.views_of(puzzle))}."
+
 
 @click.command(cls=_Show, short_help="Show a level as text, as a picture or in the window.")
 @click.argument("puzzle")
@@ -34,6 +39,7 @@ def show(puzzle: str, file: str, own: dict[str, Any], view: str | None, out: Pat
     if view == "window" or view in showing.boards_for(kind):
         from trundle.viewer.puzzles import launch
 
+        showing.check_options(kind, str(view), own)
         launch.show(levels.read_any(kind, file), source=file, board=None if view == "window" else view, screenshot=out)
         return
     level, state = levels.read_shown(kind, file)

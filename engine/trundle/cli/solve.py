@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.command(short_help="Solve levels of a puzzle.")
 @click.argument("puzzle")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("--solver", metavar="NAME", help="Such as bfs, astar or idastar.  [the best for the level]")
+@click.option("--solver", metavar="NAME", help="Such as bfs; `trundle plugins` lists them.  [the best for the level]")
 @click.option("--fast", is_flag=True, help="Any good solution will do.")
 @click.option("--count", is_flag=True, help="Count the solutions too.")
 @json_option

@@ -9,14 +9,13 @@ from trundle.puzzle.game import Game
 from trundle.puzzle.levels import generate, read_game, read_level, write_game, write_level
 from trundle.puzzle.model import Editable, Impossible, Options, Playable, Puzzle, Tool, option
 from trundle.puzzle.render.svg import to_svg
-from trundle.puzzle.search import a_star, breadth_first, ida_star
-from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, colour_of, ink_on
+from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, colour_of
 from trundle.puzzle.solver import Answer, Count, Solver
 from trundle.puzzle.solving import count_solutions, solve
 
 __all__ = [
     "Answer", "Box", "Budget", "Count", "Disc", "Editable", "Export", "Game", "GaveUp", "Impossible", "InputError",
-    "Options", "Playable", "Point", "Polygon", "Puzzle", "Shape", "Solver", "Stroke", "Tool", "a_star",
-    "breadth_first", "cache_folder", "colour_of", "count_solutions", "find", "generate", "ida_star", "ink_on",
-    "option", "read_game", "read_level", "replacing", "solve", "to_svg", "write_game", "write_level",
+    "Options", "Playable", "Point", "Polygon", "Puzzle", "Shape", "Solver", "Stroke", "Tool", "cache_folder",
+    "colour_of", "count_solutions", "find", "generate", "option", "read_game", "read_level", "replacing", "solve",
+    "to_svg", "write_game", "write_level",
 ]  # fmt: skip

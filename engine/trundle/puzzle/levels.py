@@ -30,7 +30,7 @@ MAX_FILE_MB = 50
 
 
 class _Progress(Model):
-    moves: list[str]
+    moves: list[str] = Field(fail_fast=True)
     position: int | None = Field(None, ge=0)
     seconds: float = Field(0, ge=0, le=1e9)
 
@@ -150,6 +150,8 @@ def _resume(level: Puzzle, saved: _Progress | None, source: Source) -> Game:
         if saved:
             for move in saved.moves:
                 game.play(move)
+            if (saved.position or 0) > len(saved.moves):
+                raise InputError(f"game.position must be at most the number of moves, which is {len(saved.moves):,}.")
             game.seek(len(saved.moves) if saved.position is None else saved.position)
             game.seconds = saved.seconds
     return game

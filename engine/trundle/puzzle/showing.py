@@ -15,6 +15,8 @@ from trundle.puzzle.levels import write_level
 from trundle.puzzle.model import Puzzle, State
 from trundle.text import suggest
 
+_log = logging.getLogger("trundle")
+
 
 def exports_for(puzzle: type[Puzzle], *, strict: bool = False) -> dict[str, type[Export]]:
     """Those for any puzzle come first, so that no plugin changes what a name's ending means."""
@@ -26,7 +28,7 @@ def exports_for(puzzle: type[Puzzle], *, strict: bool = False) -> dict[str, type
         except InputError as error:
             if strict:
                 raise ImportError(str(error)) from None
-            logging.getLogger("trundle").warning("The view %s", error)
+            _log.warning("The view %s", error)
     return found
 
 
@@ -37,15 +39,23 @@ def boards_for(puzzle: type[Puzzle]) -> dict[str, BoardEntry]:
     return {main.name: main} | {name: entry for name, entry in entries.items() if name != "board"}
 
 
+def views_of(puzzle: type[Puzzle]) -> list[str]:
+    return [*exports_for(puzzle), "window", *boards_for(puzzle)]
+
+
+def check_options(puzzle: type[Puzzle], view: str, typed: Mapping[str, Any]) -> None:
+    for name in typed:
+        owners = [other for other, export in exports_for(puzzle).items() if name in export.Params.model_fields]
+        if view not in owners:
+            raise InputError(f"{flag_of(name)} is for --view {' or '.join(owners)}, not {view}.")
+
+
 def render(level: Puzzle, state: State, view: str, typed: Mapping[str, Any] | None = None) -> Rendered:
     exports = exports_for(type(level))
     if view not in exports:
-        known = [*exports, "window", *boards_for(type(level))]
-        raise InputError(f"There is no view '{view}' for this puzzle. {suggest(view, known, 'views')}")
+        raise InputError(f"There is no view '{view}' for this puzzle. {suggest(view, views_of(type(level)), 'views')}")
+    check_options(type(level), view, typed or {})
     export = exports[view]
-    for name in (typed or {}).keys() - export.Params.model_fields.keys():
-        owners = [other for other in exports if name in exports[other].Params.model_fields]
-        raise InputError(f"{flag_of(name)} is for --view {' or '.join(owners)}, not {view}.")
     return export().render(level, state, read_options(export.Params, typed or {}))
 
 
@@ -64,6 +74,9 @@ def save_as(
     if view is None:
         if suffix in (".json", *level.suffixes) or not (strict or by_suffix) or (not strict and suffix == ".txt"):
             write_level(level, path)
+            if suffix not in ("", ".json", *level.suffixes):
+                pictures = ", ".join(sorted({export.suffix for export in exports.values()} - {".txt"}))
+                _log.warning("%s holds the level as JSON. For a view of it, end the name in %s.", path, pictures)
             return [path]
         if not by_suffix:
             known = ", ".join(dict.fromkeys([*(one.suffix for one in exports.values()), ".json", *level.suffixes]))

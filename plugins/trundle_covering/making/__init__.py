@@ -2,8 +2,6 @@
 
 from trundle.puzzle import Options, option
 
-UNCHECKED = "Whether solid pieces can be slid into place is not checked."
-
 
 class Sized(Options):
     cell_size: float = option(15, "The side of a cell, or a ball's diameter, in mm.", ge=2, le=200)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from trundle.puzzle import Box, Budget, Disc, Export, InputError, Options, Shape, to_svg
 from trundle_covering.lattice import SQUARES, reading_order
-from trundle_covering.making import UNCHECKED
+from trundle_covering.making.fitting import fitting_of
 from trundle_covering.model import Covering
 from trundle_covering.pictures import solid
 from trundle_covering.pictures.outline import shelf_width, shelves
@@ -28,7 +28,10 @@ class Sheet(Export):
         else:
             pages = {
                 "": (task, level.draw(level.start())),
-                "answer": (f"An answer, by layers from the bottom. {UNCHECKED}", _layers(level, answer)),
+                "answer": (
+                    f"An answer, by layers from the bottom. {fitting_of(level).verdict}",
+                    _layers(level, answer),
+                ),
             }
         return {name: to_svg(list(shapes), caption=caption) for name, (caption, shapes) in pages.items()}
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from trundle.puzzle import Export, InputError, option
 from trundle_covering.lattice import Form, Lattice
-from trundle_covering.making import UNCHECKED, Sized
+from trundle_covering.making import Sized
+from trundle_covering.making.fitting import fitting_of
 from trundle_covering.model import Covering
 from trundle_covering.pictures.solid import in_space
 
@@ -28,13 +29,14 @@ class Stl(Export):
             import manifold3d
             import trimesh
         except ImportError:
-            raise InputError("STL files need an extra: pip install 'trundle[print3d]'") from None
+            raise InputError('STL files need the print3d extra. Install it: pip install "trundle[print3d]"') from None
         if len(level.pieces) > _MOST_PIECES:
             raise InputError(f"That would be {len(level.pieces):,} files. The limit is {_MOST_PIECES}.")
         if params.clearance > params.cell_size / 4:
             raise InputError(f"--clearance must be at most a quarter of --cell-size, which is {params.cell_size:g} mm.")
         if level.lattice.dimensions == 3:
-            logging.getLogger("trundle.covering").warning(UNCHECKED)
+            ways, verdict = fitting_of(level)
+            logging.getLogger("trundle.covering").log(logging.INFO if ways else logging.WARNING, "%s", verdict)
         build, made = _balls if level.lattice.balls else _cubes, {}
         forms = [_flattest(level, piece) for piece in range(len(level.pieces))]
         for form in dict.fromkeys(forms):

@@ -9,9 +9,12 @@ from trundle.text import one_line
 
 
 def glyph_grid(shapes: Iterable[Shape]) -> str:
-    """Each cell shows the glyph of its topmost shape that has one."""
+    """Each cell shows the glyph of the topmost shape that has one, and has its middle there."""
     cells = {
-        (floor(one.x + 0.5), floor(one.y + 0.5)): one_line(glyph) for one in shapes if (glyph := one.glyph or one.text)
+        (floor(one.x + x), floor(one.y + y)): one_line(glyph)
+        for one in shapes
+        if (glyph := one.glyph or one.text)
+        for x, y in [one.extent().centre]
     }
     if not cells:
         return ""

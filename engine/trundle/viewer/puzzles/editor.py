@@ -13,7 +13,7 @@ from trundle.puzzle.model import Editable, Playable
 from trundle.puzzle.shapes import Shape
 from trundle.puzzle.solver import Answer
 from trundle.puzzle.solving import playable, solve
-from trundle.text import one_line
+from trundle.text import one_line, sentence
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.column import LEFT, RIGHT, ROW, WIDTH, Column
 from trundle.viewer.kit.dialogs import Question
@@ -179,9 +179,9 @@ class EditView(View):
 
     def solve(self) -> None:
         def finish(answer: Answer) -> None:
-            self._solution, text = answer, str(answer)
+            self._solution = answer
             watch = " Try it, and press Space to watch." if answer.moves else ""
-            self.jobs.tell(f"{text[0].upper()}{text[1:]}.{watch}", "bad" if answer.moves is None else "good")
+            self.jobs.tell(sentence(str(answer)) + watch, "bad" if answer.moves is None else "good")
 
         level = self.draft.level
         self.jobs.start("Solving", lambda budget, call: solve(level, budget=budget, call=call), finish)

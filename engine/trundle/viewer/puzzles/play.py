@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from trundle.puzzle.budget import TIME_LIMIT_S
 from trundle.puzzle.game import Game
 from trundle.puzzle.levels import write_game
 from trundle.puzzle.model import Playable, Puzzle, State
@@ -181,7 +182,7 @@ class Play:
         left = self.game.moves_left if self.game else None
         return float("inf") if left is None else left
 
-    def _ask(self, doing: str, use: Callable[[Answer], None], seconds: float = 60) -> None:
+    def _ask(self, doing: str, use: Callable[[Answer], None], seconds: float = TIME_LIMIT_S) -> None:
         if not self.game or self.game.over:
             return
         self.pause()

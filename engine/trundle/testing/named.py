@@ -1,0 +1,25 @@
+"""The checks for whatever `trundle check` is given."""
+
+import os
+from collections.abc import Iterator
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.testing.results import CheckResult
+from trundle.text import suggest
+
+
+def run_checks(name: str) -> Iterator[CheckResult]:
+    """For a puzzle or a robot. Each result comes as its check ends."""
+    installed = registry.installed()
+    if installed.puzzle(name):
+        from trundle.puzzle import find
+        from trundle.testing.puzzles import puzzle_checks
+
+        return puzzle_checks(find(name), {})
+    if name in installed.robots or os.path.exists(name):
+        from trundle.testing.robots import robot_checks
+
+        return robot_checks(name)
+    advice = suggest(name, [*installed.puzzles, *installed.robots], "installed ones")
+    raise InputError(f"There is no puzzle or robot '{name}'. {advice} `trundle plugins` shows any that is broken.")
