@@ -4,6 +4,7 @@
 //   pulse PIN        the last high and low times of an output in microseconds, and its level
 //   reset
 #include <fcntl.h>
+#include <poll.h>
 #include <simavr/avr_adc.h>
 #include <simavr/avr_extint.h>
 #include <simavr/avr_ioport.h>
@@ -15,7 +16,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#define SLICE 1500      // cycles between two looks at the port and at standard input
+#define QUIET 48000000  // cycles with no byte and no command, after which it naps between slices
+
 static avr_t *avr;
+static avr_cycle_count_t stirred_at;
 static int port, has_room = 1;
 static struct { avr_cycle_count_t since, lasted[2]; int level, is_driven, input; } pins[20];
 
@@ -32,6 +37,7 @@ static avr_irq_t *uart_irq(int which) { return avr_io_getirq(avr, AVR_IOCTL_UART
 
 static void on_byte(avr_irq_t *irq, uint32_t value, void *unused) {
   unsigned char byte = value;
+  stirred_at = avr->cycle;
   if (write(port, &byte, 1) < 0) return;  // nobody is listening, so it is lost
 }
 
@@ -79,12 +85,16 @@ int main(int count, char **words) {
   fcntl(0, F_SETFL, O_NONBLOCK), fcntl(port, F_SETFL, O_NONBLOCK);
 
   for (;;) {
-    for (int done = 0; done < 1000; done++)
+    avr->run_cycle_limit = SLICE;  // or each call does one instruction; it still stops for every timer and interrupt
+    for (avr_cycle_count_t began = avr->cycle; avr->cycle - began < SLICE;)
       if (avr_run(avr) >= cpu_Done) return 1;
+    struct pollfd ends[] = {{port, POLLIN}, {0, POLLIN}};
+    if (poll(ends, 2, avr->cycle - stirred_at > QUIET)) stirred_at = avr->cycle;
     for (int pin = 2; pin < 20; pin++)  // again, if simavr has forgotten it as the pin's mode changed
       if (pins[pin].is_driven && reads(pin) != pins[pin].input) avr_raise_irq(pin_irq(pin), pins[pin].input);
     unsigned char byte;
-    while (has_room && read(port, &byte, 1) == 1) avr_raise_irq(uart_irq(UART_IRQ_INPUT), byte);
+    while (ends[0].revents && has_room && read(port, &byte, 1) == 1) avr_raise_irq(uart_irq(UART_IRQ_INPUT), byte);
+    if (!ends[1].revents) continue;
     char line[100] = "";
     ssize_t length = read(0, line, sizeof line - 1);
     if (length == 0) return 0;

@@ -30,9 +30,18 @@ def body(name="body.toml", **keys):
 
 
 def run(robot, **options):
-    return trundle.run(robot, **{"duration": 1, "seed": 1, "body": options.pop("body", None) or body()} | options).runs[
-        0
-    ]
+    usual = {"duration": 1, "seed": 1, "body": options.pop("body", None) or body()}
+    return trundle.run(robot, **usual | options).runs[0]
+
+
+def run_one_of(cases, chosen, top=""):
+    """Each case is a set-up and a loop. They share one build, and the level of a pin says which is to run."""
+    setups, loops = (
+        "switch (chosen) {" + "".join(f"case {index}: {{ {code} }} break;" for index, code in enumerate(codes)) + "}"
+        for codes in zip(*cases, strict=True)
+    )
+    robot = sketch(f"chosen = analogRead(A5); {setups}", loops, f"{top}int chosen;")
+    return run(robot, body=body(events=[{"pin": "A5", "level": cases.index(chosen)}]))
 
 
 def printed(robot, **options):

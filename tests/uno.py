@@ -1,14 +1,17 @@
 """A real Uno, as near as a test can come: the Arduino core built by avr-gcc, running in simavr."""
 
+import atexit
 import os
 import select
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,12 +27,27 @@ def need_avr():
         pytest.skip("needs Debian's gcc, gcc-avr, avr-libc, arduino-core-avr, arduino-builder and libsimavr-dev")
 
 
-def standard_firmata(folder):
+@cache
+def _kept():
+    """A folder for what is built once in each process: the Arduino core and the emulator."""
+    folder = tempfile.mkdtemp(prefix="uno-")
+    atexit.register(shutil.rmtree, folder)
+    return folder
+
+
+@cache
+def _emulator():
+    program = Path(_kept(), "emulator")
+    subprocess.run(["cc", "-O2", "-w", Path(__file__).with_name("emulator.c"), "-o", program, "-lsimavr"], check=True)
+    return program
+
+
+def standard_firmata():
     fetched = Path(sys.prefix, "StandardFirmata.hex")
     if not fetched.exists():
         assert not os.environ.get("CI"), "CI must run `make firmata`"
         pytest.skip("needs StandardFirmata: run `make firmata`")
-    return Path(shutil.copy(fetched, folder))
+    return fetched
 
 
 def build(sketch, folder, *libraries):
@@ -39,7 +57,7 @@ def build(sketch, folder, *libraries):
     command = [
         "arduino-builder", "-hardware", HARDWARE, "-hardware", "/usr/share/arduino-builder",
         "-tools", "/usr/bin", "-fqbn", "arduino:avr:uno",
-        "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9", "-build-path", folder,
+        "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9", "-build-path", folder, "-build-cache", _kept(),
         *(word for path in (SERVO, *libraries) for word in ("-libraries", path)), sketch,
     ]  # fmt: skip
     done = subprocess.run(command, capture_output=True, text=True)
@@ -63,15 +81,10 @@ def emulated(firmware):
     import tty
 
     need_avr()
-    program = firmware.with_name("emulator")
-    if not program.exists():
-        subprocess.run(
-            ["cc", "-O2", "-w", Path(__file__).with_name("emulator.c"), "-o", program, "-lsimavr"], check=True
-        )
     board_end, our_end = os.openpty()
     tty.setraw(our_end)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([program, firmware, str(board_end)], pass_fds=[board_end], **pipes) as process:
+    with subprocess.Popen([_emulator(), firmware, str(board_end)], pass_fds=[board_end], **pipes) as process:
         os.close(board_end)
         uno = Uno(process, our_end)
         try:

@@ -76,9 +76,8 @@ class Machine:
         self._run, self._stack_pointer, memory = exports["run"], exports["__stack_pointer"], exports["memory"]
         self._stack_top = self._stack_pointer.value(store)
         self._raw_stack_top = wasmtime.Val.i32(self._stack_top)._new_raw(store)
-        self._memory = np.ctypeslib.as_array(
-            memory.data_ptr(store), (memory.data_len(store),)
-        )  # it cannot grow or move
+        # The memory cannot grow or move.
+        self._memory = np.ctypeslib.as_array(memory.data_ptr(store), (memory.data_len(store),))
         start = exports["trundle_shared"].value(store)
         shared = self._memory[start : start + SHARED.itemsize].view(SHARED)
         shared[0] = board

@@ -11,11 +11,11 @@ from trundle.runtime import read_parameter, suggest
 from trundle_arduino.sources import Sketch
 from trundle_arduino.tokens import Token, declarations, edited, split, tokens_of
 
-_DEFINE = re.compile(r"#\s*define\s+(\w+)(?=\s)[ \t]*((?:\\\n|[^\n])*?)\s*(?:/\*.*)?\Z", re.DOTALL)
+_DEFINE = re.compile(r"#\s*define\s+(\w+)\s")
 _PIN_CALL = re.compile(r"(pinMode|(digital|analog)(Read|Write)|attach|pulseIn|tone|digitalPinToInterrupt)\Z")
 _QUALIFIERS = {"const", "constexpr", "static", "volatile", "inline", "PROGMEM"}
-_INTEGERS = r"(signed|unsigned|int|long|short|char|byte|word|size_t|u?int\d+_t)"
-_BITS = {"byte": 8, "char": 8, "short": 16, "word": 16, "long": 32}
+_INTEGERS = r"(signed|unsigned|int|long|short|char|byte|word|size_t|u?int(8|16|32|64)_t)"
+_BITS = {"8|byte|char": 8, "64|long long": 64, "32|long": 32}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Definition:
             digits = match[2].lower()
             base = 16 if "x" in digits else 2 if "b" in digits else 8 if re.fullmatch("0[0-7]+", digits) else 10
             return self.typed(int(match[1] + digits.removeprefix("0b").removeprefix("b"), base))
-        if re.fullmatch(r"[-+]?(\d{1,20}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?[fFlL]?", text):
+        if re.fullmatch(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?[fFlL]?", text):
             return self.typed(float(text.rstrip("fFlL")))
         return None
 
@@ -127,15 +127,8 @@ class Definitions:
 
 
 def _range(kind: str) -> range:
-    sized = re.search(r"\d+", kind)
-    bits = (
-        int(sized[0])
-        if sized
-        else 64
-        if "long long" in kind
-        else next((_BITS[word] for word in kind.split() if word in _BITS), 16)
-    )
-    is_unsigned = kind.startswith("u") or kind in ("byte", "word", "size_t")
+    bits = next((bits for pattern, bits in _BITS.items() if re.search(pattern, kind)), 16)
+    is_unsigned = re.search("unsigned|uint|byte|word|size_t", kind)
     return range(2**bits) if is_unsigned else range(-(2 ** (bits - 1)), 2 ** (bits - 1))
 
 
@@ -146,16 +139,18 @@ def _written(one: Definition, value: float, text: str) -> str:
         number += suffix[1]
     breaks = text.count("\n", *one.span)
     if one.kind == "#define":
-        return (f"({number})" if value < 0 else number) + "\n" * breaks
+        return (f"({number})" if value < 0 else number) + " \\\n" * breaks
     return (number if one.words else f" = {number}") + "\n" * breaks
 
 
 def _definitions(file: str, text: str) -> Iterator[Definition]:
     tokens = tokens_of(text)
     for token in tokens:
-        if (match := _DEFINE.match(token.text)) and match[2]:
-            span = token.start + match.start(2), token.start + match.end(2)
-            yield Definition(match[1], file, "#define", span, tuple(one.text for one in tokens_of(match[2])))
+        if match := _DEFINE.match(token.text):
+            start = token.start + match.end()
+            if value := [one for one in tokens_of(text[start : token.end]) if one.text != "\\"]:
+                span = start + value[0].start, start + value[-1].end
+                yield Definition(match[1], file, "#define", span, tuple(one.text for one in value))
     for declaration in declarations(tokens):
         if declaration[-1].text == ";" and declaration[0].text not in ("extern", "typedef", "using"):
             yield from _variables(file, [token for token in declaration[:-1] if token.text not in _QUALIFIERS])

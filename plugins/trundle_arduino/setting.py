@@ -15,11 +15,8 @@ _NANO_ANALOG_ONLY = [20, 21]
 def bare_board(name: str, serial: Sequence[tuple[int, str]]) -> Any:
     """As a `SHARED`. `serial` is as in `Wiring`."""
     shared, board = np.zeros(1, SHARED)[0], BOARDS[name]
-    shared["board"], shared["pin_count"], shared["first_analog"] = (
-        Board[name.upper()],
-        board.pin_count,
-        board.first_analog,
-    )
+    shared["board"] = Board[name.upper()]
+    shared["pin_count"], shared["first_analog"] = board.pin_count, board.first_analog
     shared["has_pwm"][list(board.pwm)] = True
     shared["encoder_pins"] = -1
     sent = b""
@@ -43,17 +40,11 @@ def wired_board(body: Body) -> Any:
     wired_to[list(wiring.timed)] = WiredTo.RC_SENSOR
     if wiring.multiplexer:
         signal, *select = wiring.multiplexer
-        wired_to[signal], shared["select_count"], shared["select_pins"][: len(select)] = (
-            WiredTo.MULTIPLEXER,
-            len(select),
-            select,
-        )
+        wired_to[signal] = WiredTo.MULTIPLEXER
+        shared["select_count"], shared["select_pins"][: len(select)] = len(select), select
     for side, pins in enumerate(wiring.encoders):
-        wired_to[list(pins)], shared["has_encoders"], shared["encoder_pins"][side, : len(pins)] = (
-            WiredTo.ENCODER,
-            True,
-            pins,
-        )
+        wired_to[list(pins)] = WiredTo.ENCODER
+        shared["has_encoders"], shared["encoder_pins"][side, : len(pins)] = True, pins
     if wiring.sonar:
         shared["trigger_pin"], wired_to[wiring.sonar[1]] = wiring.sonar[0], WiredTo.ECHO
     return shared

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from trundle import InputError, RobotLoadError
@@ -120,17 +121,15 @@ def _is_program(text: str) -> bool:
 class _Files:
     def __init__(self, folder: Path, includable: tuple[str, ...]) -> None:
         self._folder, self._includable, self._texts = folder, includable, dict[str, str]()
+        self._listed = cache(self._list)
         self._names = self._listed("")
 
     def main(self, path: Path) -> str | None:
         """Of the folder, if the path stands for all of it."""
         sketches = self._ending(SKETCH_SUFFIXES)
-        folder_name = re.sub(r"(-master|-main)?( ?\(\d+\))?$", "", self._folder.resolve().name.lower())
-        named = [
-            name
-            for name in sketches
-            if name.rpartition(".")[0].lower() in (folder_name, self._folder.resolve().name.lower())
-        ]
+        folder_name = self._folder.resolve().name.lower()
+        before_download = re.sub(r"(-master|-main)?( ?\(\d+\))?$", "", folder_name)
+        named = [name for name in sketches if name.rpartition(".")[0].lower() in (folder_name, before_download)]
         if not path.is_dir():
             is_tab = named and path.name in sketches and not _is_program(self._read(path.name))
             return named[0] if path.name in named or is_tab else None
@@ -154,19 +153,12 @@ class _Files:
 
     def _with_headers(self, names: list[str], tabs: tuple[str, ...], left_out: tuple[str, ...] = ()) -> Sketch:
         for name in names:  # it grows
-            for included in _includes(self._read(name)):
+            for included in dict.fromkeys(_includes(self._read(name))):
                 header = self._find(name, included) if included.lower().endswith(self._includable) else None
                 if header and header not in names:
-                    stem = header.rpartition(".")[0]
-                    sources = (self._find("", stem + suffix) for suffix in SOURCE_SUFFIXES)
-                    names += [
-                        header,
-                        *(
-                            one
-                            for one in sources
-                            if one and one not in (*names, header) and not _is_program(self._read(one))
-                        ),
-                    ]
+                    names.append(header)
+                    sources = (self._find("", header.rpartition(".")[0] + suffix) for suffix in SOURCE_SUFFIXES)
+                    names += [one for one in sources if one and one not in names and not _is_program(self._read(one))]
         return Sketch(self._folder, {name: self._read(name) for name in names}, tabs, left_out)
 
     def _find(self, includer: str, included: str) -> str | None:
@@ -186,7 +178,7 @@ class _Files:
         inside = (Path(root).relative_to(self._folder).as_posix() for root, _, _ in os.walk(self._folder / folder))
         return sorted(name for one in inside for name in self._listed(one) if name.lower().endswith(SOURCE_SUFFIXES))
 
-    def _listed(self, inner: str) -> list[str]:
+    def _list(self, inner: str) -> list[str]:
         """A link that leads out of the folder could show a stranger's sketch the user's files."""
         if not (self._folder / inner).is_dir():
             return []

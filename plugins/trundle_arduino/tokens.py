@@ -84,13 +84,13 @@ def bracketed(tokens: Sequence[Token], opening: int) -> list[Token]:
 def declarations(tokens: Iterable[Token]) -> list[list[Token]]:
     """Those of the top level, with no directives. A namespace counts as one."""
     found: list[list[Token]] = [[]]
-    outer: list[str] = []
+    outer: set[str] = set()
     for token, depth in with_depths(token for token in tokens if token.text[0] != "#"):
         found[-1].append(token)
         if depth == 0:
-            outer.append(token.text)
-            is_block = token.text == "}" and "=" not in outer[: None if "operator" not in outer else 0]
-            if token.text == ";" or (is_block and ("(" in outer or outer[0] == "namespace" or outer[0] == "extern")):
+            outer.add(token.text)
+            is_block = token.text == "}" and ("=" not in outer or "operator" in outer)
+            if token.text == ";" or (is_block and ("(" in outer or found[-1][0].text in ("namespace", "extern"))):
                 found.append([])
-                outer = []
+                outer = set()
     return [tokens for tokens in found if tokens]

@@ -193,7 +193,8 @@ def test_a_sketch_can_import_nothing():
 
 
 def test_a_macro_that_explodes_is_refused():
-    top = "#define M0 1,\n" + "".join(f"#define M{n + 1} {f'M{n} ' * 10}\n" for n in range(7)) + "char a[] = {M7};"
+    top = f"#define M0 1.{'0' * 26},\n" + "".join(f"#define M{n + 1} {f'M{n} ' * 10}\n" for n in range(6))
+    top += "float a[] = {M6};"
     with pytest.raises(RobotLoadError, match=r"limit|memory|did not finish"):
         run(sketch(top=top))
 

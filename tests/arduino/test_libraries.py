@@ -1,10 +1,9 @@
 import pytest
 
-from sketching import body, numbers, run, sketch
+from sketching import BRIDGE, body, numbers, run, sketch
 
 SHIELD = {"left": {"shield_port": 1}, "right": {"shield_port": 4}}
 ZUMO = {"left": {"dir": 8, "pwm": 10, "invert": True}, "right": {"dir": 7, "pwm": 9, "invert": True}}
-BRIDGE = {"left": {"in1": 7, "in2": 8, "enable": 9}, "right": {"in1": 4, "in2": 5, "enable": 10}}
 SERVOS = {"left": {"servo": 12}, "right": {"servo": 13}}
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 import pytest
 
 import trundle
-from sketching import OUTPUTS, body, numbers, printed, run, save, sketch
+from sketching import OUTPUTS, body, numbers, printed, run, run_one_of, save, sketch
 from support import REFERENCE, cli, wait_for
 from trundle_robots.sketches import FOLDER
 
@@ -59,9 +59,12 @@ def test_skipping_repeated_loops_changes_nothing():
     assert numbers(sketch(loop="if (++n == 200000) Serial.print(millis());", top="long n;"), duration=2)[0] > 200
 
 
-@pytest.mark.parametrize("parked", ["while (true) {}", "for (;;);", "while (!flag);", "exit(0);", "delay(-1);"])
+PARKED = [(FULL + code, "") for code in ("while (true) {}", "for (;;);", "while (!flag);", "exit(0);", "delay(-1);")]
+
+
+@pytest.mark.parametrize("parked", PARKED)
 def test_a_parked_sketch_leaves_its_motors_as_they_are(parked):
-    result = run(sketch(FULL + parked, top="bool flag;"))
+    result = run_one_of(PARKED, parked, "bool flag;")
     assert (result.outcome, result.simulated_s) == ("ok", 1.002)
     assert result.distance_mm == pytest.approx(255, abs=2)
 
@@ -76,31 +79,31 @@ def test_a_full_serial_buffer_sets_the_loop_rate():
     )
 
 
-@pytest.mark.parametrize(
-    ("setup", "loop", "speed", "warning"),
-    [
-        (FORWARD + "analogWrite(9, 100); analogWrite(10, 100);", "", 100, None),
-        (FORWARD + "analogWrite(9, 300); analogWrite(10, 300);", "", 44, "wraps round"),
-        (FULL + "analogWrite(7, 127); analogWrite(4, 127);", "", 0, None),
-        (FULL + "analogWrite(7, 128); analogWrite(4, 128);", "", 255, None),
-        (FORWARD, "PORTB |= 6; delayMicroseconds(1500); PORTB &= ~6; delayMicroseconds(4500);", 64, None),
-        (
-            FORWARD + "TCCR1A = _BV(COM1A1) | _BV(COM1B1); TCCR1B = _BV(WGM13) | 1; ICR1 = 400; OCR1A = OCR1B = 200;",
-            "",
-            127.5,
-            None,
-        ),
-        (
-            "digitalWrite(7, 1); digitalWrite(4, 1); analogWrite(9, 50); analogWrite(10, 50);",
-            "",
-            50,
-            "only its pull-up",
-        ),
-        (FORWARD + "Servo().attach(2); analogWrite(9, 100); analogWrite(10, 100);", "", 0, "the Servo library"),
-    ],
-)
+DRIVES = [
+    (FORWARD + "analogWrite(9, 100); analogWrite(10, 100);", "", 100, None),
+    (FORWARD + "analogWrite(9, 300); analogWrite(10, 300);", "", 44, "wraps round"),
+    (FULL + "analogWrite(7, 127); analogWrite(4, 127);", "", 0, None),
+    (FULL + "analogWrite(7, 128); analogWrite(4, 128);", "", 255, None),
+    (FORWARD, "PORTB |= 6; delayMicroseconds(1500); PORTB &= ~6; delayMicroseconds(4500);", 64, None),
+    (
+        FORWARD + "TCCR1A = _BV(COM1A1) | _BV(COM1B1); TCCR1B = _BV(WGM13) | 1; ICR1 = 400; OCR1A = OCR1B = 200;",
+        "",
+        127.5,
+        None,
+    ),
+    (
+        "digitalWrite(7, 1); digitalWrite(4, 1); analogWrite(9, 50); analogWrite(10, 50);",
+        "",
+        50,
+        "only its pull-up",
+    ),
+    (FORWARD + "Servo().attach(2); analogWrite(9, 100); analogWrite(10, 100);", "", 0, "the Servo library"),
+]
+
+
+@pytest.mark.parametrize(("setup", "loop", "speed", "warning"), DRIVES)
 def test_the_wheels_get_the_mean_of_their_pins(setup, loop, speed, warning):
-    result = run(sketch(setup, loop, "#include <Servo.h>\n"))
+    result = run_one_of([case[:2] for case in DRIVES], (setup, loop), "#include <Servo.h>\n")
     assert result.distance_mm == pytest.approx(speed, abs=1.5)
     assert (warning in result.warnings[0]) if warning else not result.warnings
 
@@ -126,24 +129,25 @@ def test_it_carries_on_where_an_uno_would():
     ]
 
 
-@pytest.mark.parametrize(
-    ("top", "setup", "outcome", "detail"),
-    [
-        ("", "*(volatile int *)99999999 = 1;", "crashed", r"bad pointer.*bot.ino:3, in setup"),
-        (
-            "int f(int n) { volatile int a[9]; a[0] = f(n + 1); return a[n % 9]; }",
-            "f(0);",
-            "crashed",
-            r"stack overflow.*bot.ino:1",
-        ),
-        ("volatile int v; void f() { f(); v++; }", "f();", "crashed", "stack overflow"),
-        ("void (*reset)() = 0;", "reset();", "crashed", r"resets a board \(bot.ino:3"),
-        ("int *volatile p;", "for (;;) p = new int[100];", "crashed", "out of memory"),
-        ("volatile int v; void f(int n) { if (n) f(n - 1), f(n - 1), v++; }", "f(90);", "timeout", "computed far more"),
-    ],
-)
-def test_a_crash_names_its_cause(top, setup, outcome, detail):
-    result = run(sketch('Serial.println("before");' + setup, top=top))
+CRASHES = [
+    ("", "*(volatile int *)99999999 = 1;", "crashed", r"bad pointer.*bot.ino:3, in setup"),
+    (
+        "int f(int n) { volatile int a[9]; a[0] = f(n + 1); return a[n % 9]; }",
+        "f(0);",
+        "crashed",
+        r"stack overflow.*bot.ino:1",
+    ),
+    ("volatile int v; void g() { g(); v++; }", "g();", "crashed", "stack overflow"),
+    ("void (*reset)() = 0;", "reset();", "crashed", r"resets a board \(bot.ino:3"),
+    ("int *volatile p;", "for (;;) p = new int[100];", "crashed", "out of memory"),
+    ("volatile int w; void h(int n) { if (n) h(n - 1), h(n - 1), w++; }", "h(90);", "timeout", "computed far more"),
+]
+
+
+@pytest.mark.parametrize(("setup", "outcome", "detail"), [case[1:] for case in CRASHES])
+def test_a_crash_names_its_cause(setup, outcome, detail):
+    cases = {code: ('Serial.println("before");' + code, "") for _, code, _, _ in CRASHES}
+    result = run_one_of(list(cases.values()), cases[setup], "".join(case[0] for case in CRASHES))
     assert (result.outcome, result.output) == (outcome, "before\n")
     assert re.search(detail, result.detail)
 

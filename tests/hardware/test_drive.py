@@ -33,8 +33,8 @@ MOTORS = {"left": {"in1": 7, "in2": 8, "enable": 6}, "right": {"in1": 4, "in2": 
 
 
 @pytest.fixture
-def board(tmp_path):
-    with uno.emulated(uno.standard_firmata(tmp_path)) as board:
+def board():
+    with uno.emulated(uno.standard_firmata()) as board:
         yield board
 
 

@@ -3,7 +3,10 @@
 import csv
 import json
 import random
+import select
 import signal
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -118,7 +121,7 @@ def test_a_little_noise_is_mended_and_much_ends_the_run(board):
 @pytest.mark.parametrize(
     ("mishap", "words"), [("pull", "connection was lost"), ("mute", "stopped answering"), ("reset", "restarted")]
 )
-def test_a_mishap_in_mid_run_ends_it_and_keeps_the_trace(board, mishap, words):
+def test_a_mishap_in_mid_run_ends_it_and_keeps_the_trace(board, mishap, words, monkeypatch):
     def happen(done, total):
         if mishap == "pull":
             board.process.kill()
@@ -126,6 +129,7 @@ def test_a_mishap_in_mid_run_ends_it_and_keeps_the_trace(board, mishap, words):
             board.ask("reset")
         else:
             board.process.send_signal(signal.SIGSTOP)
+            monkeypatch.setattr(line, "_GIVE_UP_S", 0.3)
 
     (result,) = trundle.run(f"serial:{board.port}", duration=60, dt=1, trace="trace.csv", progress=happen).runs
     assert result.outcome == "crashed"
@@ -168,15 +172,23 @@ def test_other_firmware_is_named(tmp_path, write, impatient):
         trundle.run(f"serial:{board.port}")
 
 
-def test_firmata_is_named(tmp_path):
-    with uno.emulated(uno.standard_firmata(tmp_path)) as board:
-        done = cli("run", f"serial:{board.port}")
+def impatient_cli(*arguments):
+    code = "from trundle_serial.firmata import board; from trundle_serial.link import line; from trundle import cli; "
+    code += "board._ASKING_AT_S = line._GREETING_AT_S = 0, 0.3; cli.start()"
+    return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, timeout=200)
+
+
+def test_firmata_is_named():
+    with uno.emulated(uno.standard_firmata()) as board:
+        assert select.select([board.end], [], [], 60)[0], "it never started"
+        done = impatient_cli("run", f"serial:{board.port}")
     assert done.returncode == 2
     assert "this board has Firmata" in done.stderr
 
 
 def test_drive_names_the_link(board):
-    assert "this board has TrundleLink, which is for serial:PORT" in cli("drive", "pid", "--port", board.port).stderr
+    done = impatient_cli("drive", "pid", "--port", board.port)
+    assert "this board has TrundleLink, which is for serial:PORT" in done.stderr
 
 
 def test_the_right_baud_rate_is_found(board, impatient, monkeypatch):

@@ -31,7 +31,8 @@ def guess_text(guess: Guess, robot: str) -> str:
         return guess_summary(guess)
     wiring = {key: value for key, value in guess.keys.items() if isinstance(value, dict | list | str)}
     lines = [f"  {key} = {_inline(value).as_string()}" for key, value in _flat(wiring)]
-    offer = f"To correct it, save it as a file: {command_line(['trundle', 'wiring', robot, '--save'])}"
+    save = command_line(["trundle", "wiring", robot, "--save"])
+    offer = f"Lengths and speeds are only typical ones. To correct it, save it as a file: {save}"
     return "\n".join(["The robot has no body file, so its wiring is guessed:", *lines, *guess.doubts, offer])
 
 

@@ -6,6 +6,7 @@ core/include/trundle/hooks.h has the functions that are called.
 """
 
 import re
+from collections import ChainMap
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ def instrument(text: str, own_files: Collection[str], first_site: int) -> tuple[
             return match[0]
         return "\n".join([match[1], *_Function(module, match[1], is_own).rewrite(match[2].split("\n")), "}"])
 
-    return _set_apart(_FUNCTION.sub(rewrite, text)), module.sites
+    return _set_apart(_FUNCTION.sub(rewrite, text)), list(module.sites)
 
 
 def _set_apart(text: str) -> str:
@@ -77,20 +78,18 @@ def _set_apart(text: str) -> str:
 
 class _Module:
     def __init__(self, text: str, first_site: int) -> None:
-        self.info, self.sites, self._first_site = DebugInfo(text), list[Site](), first_site
+        self.info, self.sites, self._first_site = DebugInfo(text), dict[Site, int](), first_site
         found = re.findall(rf"^({_VALUE}) = .*!dbg (!\d+)$", text, re.MULTILINE)
         self.variables = {value: self.info.variable(node) for value, node in found}
 
     def site(self, place: Place, name: str = "") -> int:
-        if (site := Site(*place, name)) not in self.sites:
-            self.sites.append(site)
-        return self._first_site + self.sites.index(site)
+        return self.sites.setdefault(Site(*place, name), self._first_site + len(self.sites))
 
 
 class _Function:
     def __init__(self, module: _Module, head: str, is_own: bool) -> None:
         self._module, self._head, self._is_own = module, head, is_own
-        self._variables = dict(module.variables)
+        self._variables = ChainMap({}, module.variables)
         self._long: set[str] = set()  # values that have 32 bits on an Uno too
         self._unsigned: set[str] = set()  # values that are unsigned on an Uno, and signed here
         self._local: set[str] = set()

@@ -4,6 +4,7 @@ The IDE puts all before the first function, which fails if one names a type that
 before its first use, and after whatever it names.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -50,7 +51,7 @@ def prototypes(unit: Unit, tabs: Sequence[str]) -> Iterator[Edit]:
     mentions: defaultdict[str, list[int]] = defaultdict(list)
     introduced: dict[str, int] = {}
     for index, (item, function) in enumerate(zip(items, functions, strict=True)):
-        for word in {token.text for token in item}:
+        for word in {token.text for token in item if in_tab[index]}:
             mentions[word].append(index)
         for token, depth in () if function else with_depths(item):
             if depth == 0 or item[0].text in ("enum", "typedef"):
@@ -64,8 +65,8 @@ def prototypes(unit: Unit, tabs: Sequence[str]) -> Iterator[Edit]:
         if function.name in declared and (defaults or function.head[0].text in ("extern", "static")):
             continue
         ready = max((introduced.get(word, -1) for word in _needs(function, index, introduced)), default=-1)
-        first = next((at for at in mentions[function.name] if ready < at < index and in_tab[at]), None)
-        if first is not None:
+        uses = mentions[function.name]
+        if (first := uses[bisect_right(uses, ready)]) < index:
             start = items[first][0].start
             yield start, start, joined(function.head) + "; "
             yield from ((token.start, token.end, "") for default in defaults for token in default)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trundle_arduino.tokens import Edit, Token, edited, tokens_of
 
-_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\])*)"([ \d]*)$', re.MULTILINE)
+_MARKER = re.compile(r'^# (\d{1,10}) "((?:\\.|[^"\\\n])*)"([ \d]*)$', re.MULTILINE)
 
 
 class Place(NamedTuple):
@@ -23,9 +23,9 @@ class _Stretch(NamedTuple):
     """The user's, and not Trundle's."""
 
 
-def unescaped(name: str) -> str:
+def _unescaped(name: str) -> str:
     """A file's name from a line marker."""
-    raw = name.encode("latin-1", "replace").decode("unicode_escape").encode("latin-1", "replace")
+    raw = name.encode("latin-1", "replace").decode("unicode_escape", "replace").encode("latin-1", "replace")
     return raw.decode(errors="replace").replace("\\", "/").removeprefix("./")
 
 
@@ -34,7 +34,9 @@ class Unit:
         self.text = text
         """With a character for each byte, as the compiler counts its columns."""
         self._stretches = [
-            _Stretch(mark.end() + 1, Place(unescaped(mark[2]), int(mark[1])), "3" not in mark[3] and mark[2][:1] != "<")
+            _Stretch(
+                mark.end() + 1, Place(_unescaped(mark[2]), int(mark[1])), "3" not in mark[3] and mark[2][:1] != "<"
+            )
             for mark in _MARKER.finditer(text)
         ]
 
@@ -54,7 +56,7 @@ class Unit:
 
     def place(self, offset: int) -> Place:
         start, (file, line), _ = self._stretch(offset)
-        return Place(file, line + self.text.count("\n", start, offset))
+        return Place(file, line + bisect_right(self._line_starts, offset) - bisect_right(self._line_starts, start))
 
     def edited(self, edits: Iterable[Edit]) -> "Unit":
         return Unit(edited(self.text, edits))

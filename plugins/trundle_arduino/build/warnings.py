@@ -8,18 +8,22 @@ from trundle_arduino.build.unit import Place
 from trundle_arduino.sources import Sketch
 from trundle_arduino.tokens import tokens_of
 
-_MISTAKES = {
+_MISTAKES = {  # by flag; an empty one is told in the compiler's words
     "return-type": "this function can end without a return. It then gives 0 here, and anything on a board",
     "division-by-zero": "this divides by zero",
     "array-bounds": "",
     "infinite-recursion": "this function calls itself without end",
     "logical-not-parentheses": "the ! applies only to the left side of this comparison",
     "tautological-constant-out-of-range-compare": "",
-    "parentheses": "",
+    "unused-comparison": "this compares, and nothing uses the answer. To assign, write =",
+    "unused-value": "something here has no effect. To call a function, write () after its name",
+    "parentheses": "this condition assigns, with =. To compare, write ==",
+    "empty-body": "the ; after this condition ends the if, so what follows always runs",
 }
+_ONLY = {"parentheses": "using the result of an assignment", "empty-body": "if statement"}
+"""These flags also object to what is good Arduino style."""
 _OF_16_BITS = "integer-overflow", "constant-conversion", "shift-count-overflow", "shift-overflow", "shift-sign-overflow"
 FLAGS = ["-Wno-everything", *(f"-W{flag}" for flag in (*_MISTAKES, *_OF_16_BITS)), "-Wno-error=return-type"]
-_ASSIGNS = "using the result of an assignment as a condition"
 _WIDTH = "an int has 16 bits on an Uno and 32 here, so"
 _IDIOMS = {
     r"(?<!long )\bint \w+ = (millis|micros) \(": "this time wraps round there, and not here",
@@ -30,9 +34,7 @@ _IDIOMS = {
 
 def mistakes(sketch: Sketch, found: Sequence[Diagnostic]) -> Iterator[str]:
     for one in found:
-        if one.flag == "parentheses" and one.text.startswith(_ASSIGNS):
-            yield f"{at(sketch, one.place)}: this condition assigns, with =. To compare, write =="
-        elif one.flag in _MISTAKES and one.flag != "parentheses" and one.place.file in sketch.texts:
+        if one.flag in _MISTAKES and one.text.startswith(_ONLY.get(one.flag, "")) and one.place.file in sketch.texts:
             yield f"{at(sketch, one.place)}: {_MISTAKES[one.flag] or one.text}"
 
 

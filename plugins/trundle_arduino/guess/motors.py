@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import permutations, product
 from typing import Any
 
@@ -68,6 +69,7 @@ class _Finder:
         self.standby += [pin for pin in written if names.says(pin, "standby")]
         others = ("other output", "trigger", "standby", "brake")
         self._written = [pin for pin in written if not any(names.says(pin, role) for role in others)]
+        self._side = cache(self._named_side)
 
     def from_libraries(self) -> list[Choice]:
         wired = self._usage.wired
@@ -204,7 +206,7 @@ class _Finder:
     def _has_direction(self, pin: int) -> bool:
         return self._names.says(pin, "forward") or self._names.says(pin, "backward")
 
-    def _side(self, pin: int) -> float:
+    def _named_side(self, pin: int) -> float:
         """Below 0 for left. Channel A, or motor 1, is more often the left than not."""
         name = " ".join(self._names.of(pin))
         if side := self._names.side(pin):

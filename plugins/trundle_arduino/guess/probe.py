@@ -16,7 +16,7 @@ from trundle_arduino.shared import MAX_PARTS, Note, Part, Use
 
 STEP_S = 0.05
 _FUEL = 2_000_000_000
-_READ = Use.AS_DIGITAL_IN | Use.AS_ANALOG_IN | Use.AS_TIMED | Use.AS_PORT_IN
+_READ = (Use.AS_DIGITAL_IN | Use.AS_ANALOG_IN | Use.AS_TIMED | Use.AS_PORT_IN).value
 
 
 class Moment(NamedTuple):
@@ -45,8 +45,8 @@ def probe(wasm: bytes, board: str, seconds: float, answer: Answer, serial: Seque
                 is_level = kind in (signals.INPUT, signals.INPUT_PULLUP, signals.OUTPUT)
                 outputs[index + signals.MAX_PINS * (kind == signals.SHIELD)] = high if is_level else value
         np.bitwise_or(ever, how, out=ever)
-        answer(Moment(steps * STEP_S, np.flatnonzero(how & _READ.value).tolist(), outputs.copy()), pins["level"])
-        how[:] &= ~_READ.value
+        answer(Moment(steps * STEP_S, np.flatnonzero(how & _READ).tolist(), outputs.copy()), pins["level"])
+        how[:] &= ~_READ
         steps += 1
         pins["due"], pins["change_count"] = round(steps * STEP_S * 1e6), 0
         pins["levels_changed"], pins["stepped"] = True, steps * STEP_S <= seconds

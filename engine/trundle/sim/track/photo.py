@@ -11,6 +11,7 @@ from trundle.sim.track.drawings import Source
 
 _FEWEST_PIXELS, _MOST_PIXELS = 800, 3000
 _COARSE_MM, _WINDOW_MM = 3, 100
+_JOINT_MM, _JOINT_FADES_BY = 9, 0.45
 _FLOOR, _LINE = 235, 20
 
 
@@ -46,7 +47,8 @@ def _evened(image: Image.Image, per_mm: float, line: str) -> Image.Image:
     """Light multiplies, so each pixel is taken as a share of the bare floor there.
 
     That floor is the photo's morphological closing, which wipes out what is narrower than its window and keeps the
-    edges of shadows where they are.
+    edges of shadows where they are. A second, small window finds the joints of tiles and boards. They fade, as no
+    sensor is as sharp as a camera; a line that is itself so thin gets its contrast back at the end.
     """
     shrink = max(round(_COARSE_MM * per_mm), 1)
     window = max(round(_WINDOW_MM * per_mm / shrink), 3)
@@ -57,6 +59,8 @@ def _evened(image: Image.Image, per_mm: float, line: str) -> Image.Image:
     covered = 0, 0, image.width / shrink, image.height / shrink
     floor = np.asarray(Image.fromarray(floors[bool(light)]).resize(image.size, Image.Resampling.BILINEAR, covered))
     shares = (ndimage.gaussian_filter(np.asarray(image, np.float32), 0.8) + 4) / floor
+    wipe = ndimage.grey_opening if light else ndimage.grey_closing
+    shares += _JOINT_FADES_BY * (wipe(shares, max(round(_JOINT_MM * per_mm), 1)) - shares)
     darkest, usual, lightest = np.percentile(shares, (0.3, 50, 99.7))
     contrast = max(lightest / usual - 1, 0.4) if light else min(darkest / usual - 1, -0.3)  # a bare floor stays bare
     values = _FLOOR + (_LINE - _FLOOR) * np.clip((shares / usual - 1) / contrast, 0, 1)
