@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import textwrap
 
@@ -18,6 +19,9 @@ from trundle.viewer.puzzles.view import PlayView
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -17,11 +17,11 @@ class UnsupportedError(RobotLoadError):
 
 
 class UnconfinedError(InputError):
-    """`--sandbox require` cannot be met. Its argument says why."""
+    """`--sandbox require` cannot be met."""
 
-    @property
-    def reason(self) -> str:
-        return str(self.args[0])
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
     def __str__(self) -> str:
         return f"--sandbox require: robots cannot be confined here: {self.reason}."

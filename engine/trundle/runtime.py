@@ -7,6 +7,7 @@ from trundle.files import cache_folder, decode, read_bytes, replacing
 from trundle.robot import signals
 from trundle.robot.wiring import Wiring
 from trundle.sandbox.child import Confinement
+from trundle.sandbox.console import Console
 from trundle.sandbox.gather import read_archive
 from trundle.sandbox.tool import ToolRun, run_tool
 from trundle.sandbox.wire import CHANGE, CLOCK, LEVEL
@@ -16,7 +17,6 @@ from trundle.sim.batching.executor import Executor, Task
 from trundle.sim.batching.parcel import Parcel, pack, unpack
 from trundle.sim.body.boards import BOARDS
 from trundle.sim.body.model import Body
-from trundle.sim.console import Console
 from trundle.sim.diagnosis.trial import Trial, try_body
 from trundle.sim.kernel.cache import compile_ahead
 from trundle.sim.kernel.layout import MAX_EVENTS, PINS

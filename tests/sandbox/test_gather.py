@@ -1,6 +1,7 @@
 """The forms that a robot comes in, and that each run starts afresh."""
 
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -103,13 +104,28 @@ def test_one_of_several_can_be_chosen(write):
 
 @pytest.mark.parametrize(
     ("name", "size", "message"),
-    [("../out.py", 1, "leads out"), ("/out.py", 1, "leads out"), ("big.py", 60_000_000, "too large")],
+    [("../out.py", 1, "leads out"), ("", 1, "leads out"), ("/out.py", 1, "leads out"), ("big.py", 60_000_000, "too large")],
 )
 def test_a_bad_archive_is_refused(name, size, message):
     with zipfile.ZipFile("bad.whl", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(zipfile.ZipInfo(name), bytes(size), zipfile.ZIP_DEFLATED)
     with pytest.raises(RobotLoadError, match=message):
         run_once("bad.whl")
+
+
+def test_a_damaged_lzma_archive_is_refused():
+    with zipfile.ZipFile("bad.zip", "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("a.py", "x = 1")
+    whole = Path("bad.zip").read_bytes()
+    Path("bad.zip").write_bytes(whole[:38] + b"\xff" * 8 + whole[46:])
+    with pytest.raises(RobotLoadError, match="cannot read this archive"):
+        run_once("bad.zip")
+
+
+def test_a_projects_dependencies_must_be_a_list(write):
+    write("p/pyproject.toml", '[project]\ndependencies = 1\nentry-points."trundle.robots".a = "a:Bot"')
+    with pytest.raises(RobotLoadError, match="dependencies must be a list"):
+        run_once("p")
 
 
 def test_every_run_starts_afresh(robot, write):

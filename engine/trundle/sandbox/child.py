@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from trundle.errors import InputError, RobotLoadError, UnconfinedError
+from trundle.robot.signals import MAX_CHANGES
 from trundle.sandbox import packages, wire
 from trundle.sandbox.bundle import Bundle
 from trundle.sandbox.output import Output
@@ -77,7 +78,7 @@ class Child:
                     self._take_note(kind, length)
                     continue
                 records, rest = divmod(length, wire.CHANGE.size)
-                if rest or records > self._runs * wire.MAX_CHANGES_A_RUN:
+                if rest or records > self._runs * MAX_CHANGES:
                     raise self.nonsense()
                 changes = answers.read(length)
                 if len(changes) < length:
@@ -94,7 +95,7 @@ class Child:
         return self._death("sent Trundle nonsense")
 
     def printed(self, slot: int, last: int | None = None) -> str:
-        return self._output.printed(slot, last) if self._output else ""
+        return self._output.consoles[slot].printed(last) if self._output else ""
 
     def abort(self) -> None:
         """Make a waiting `ask` fail at once. Any thread may call this."""

@@ -4,6 +4,7 @@ Tracks and other people's robots may lie beside a robot, so of loose files only 
 that it imports are taken. A package is taken whole, with its data.
 """
 
+import lzma
 import os
 import sys
 import zipfile
@@ -22,6 +23,7 @@ from trundle.sandbox.bundle import MAX_BYTES, Bundle, check_size
 
 _NOT_THE_ROBOTS = {"__pycache__", "__MACOSX", "site-packages", "node_modules"}
 _NOT_SEARCHED = {"build", "dist", "tests", "test", "venv", "env"}
+_DEEPEST_IMPORT = 20
 
 
 def from_file(path: Path, class_name: str | None = None, *, alone: bool = False) -> Bundle:
@@ -137,7 +139,7 @@ def _with_imports(entry: str, source: bytes, read: Callable[[str], bytes | None]
     files = {entry: source}
     wanted = [list(PurePosixPath(entry).parent.parts), *scan.imported_modules(entry, source)]
     while wanted:
-        parts = wanted.pop()
+        parts = wanted.pop()[:_DEEPEST_IMPORT]
         if not all(part and not set(part) & set("/\\:\0") for part in parts):
             continue
         for stem in ("/".join(parts[:end]) for end in range(1, len(parts) + 1)):
@@ -182,12 +184,13 @@ def _from_project(folder: Path, class_name: str | None) -> Bundle | None:
             target = _one_target(folder, points, class_name)
         case _:
             return None
+    if not isinstance(needs := project.get("dependencies", []), list):
+        raise RobotLoadError(f"{folder / 'pyproject.toml'}: dependencies must be a list.")
     top = target.partition(":")[0].strip().partition(".")[0]
     for home in (folder / "src", folder):
         for path in (home / top, home / f"{top}.py"):
             if top.isidentifier() and path.exists():
-                requirements = tuple(map(str, project.get("dependencies", ())))
-                return from_package(folder, read_all(folder, home, walk(path)), target, requirements, home)
+                return from_package(folder, read_all(folder, home, walk(path)), target, tuple(map(str, needs)), home)
     return None
 
 
@@ -203,7 +206,7 @@ def _one_target(source: Path, points: Mapping[str, str], choice: str | None) -> 
 def read_archive(path: Path) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(path) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
+            members = [member for member in archive.infolist() if not member.filename.endswith("/")]
             check_size(path, len(members), sum(member.file_size for member in members))
             files = {}
             for member in members:
@@ -216,5 +219,5 @@ def read_archive(path: Path) -> dict[str, bytes]:
             return files
     except FileNotFoundError:
         raise RobotLoadError(f"{path}: no such file.") from None
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError) as error:
         raise RobotLoadError(f"{path}: cannot read this archive: {error}.") from None

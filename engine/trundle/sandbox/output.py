@@ -4,12 +4,13 @@ import json
 import os
 import re
 import threading
-from collections import defaultdict, deque
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from trundle.sandbox import wire
+from trundle.sandbox.console import Console
 from trundle.text import printable
 
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
@@ -19,9 +20,7 @@ class Output:
     """Drains the pipe, so that a flood neither blocks the robot nor fills Trundle's memory."""
 
     def __init__(self, pipe: IO[bytes], runs: int, limit: int) -> None:
-        self._runs, self._limit = runs, limit
-        self._pieces: defaultdict[int, list[str]] = defaultdict(list)
-        self._lengths: defaultdict[int, int] = defaultdict(int)
+        self.consoles = [Console(limit) for _ in range(runs)]
         self._unlabelled: deque[bytes] = deque(maxlen=250)
         self._thread = threading.Thread(target=self._drain, args=[pipe], daemon=True)
         self._thread.start()
@@ -29,13 +28,6 @@ class Output:
     def finish(self) -> None:
         """Wait for the last words of a process that has ended."""
         self._thread.join(2)
-
-    def printed(self, slot: int, last: int | None = None) -> str:
-        start = -last if last else 0
-        text = "".join(self._pieces[slot][start:])[start:]
-        if (excess := self._lengths[slot] - self._limit) > 0:
-            text = f"{text[:-excess]}\n[output cut off after {self._limit:,} characters]\n"
-        return printable(text)
 
     def last_words(self) -> str:
         return printable(b"".join(self._unlabelled).decode(errors="replace"))
@@ -61,9 +53,8 @@ class Output:
                 with suppress(ValueError, RecursionError):
                     label, piece = line[1:].split(b" ", 1)
                     slot, text = int(label), json.loads(piece)
-                    if 0 <= slot < self._runs and isinstance(text, str) and text and self._lengths[slot] <= self._limit:
-                        self._lengths[slot] += len(text)
-                        self._pieces[slot].append(text)
+                    if 0 <= slot < len(self.consoles) and isinstance(text, str):
+                        self.consoles[slot].add(text)
 
 
 def _unescape(escape: re.Match[str]) -> str:

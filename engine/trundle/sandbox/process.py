@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 _BOOT = "import sys; sys.path += {path!a}; from trundle.sandbox.guest.main import main; main({count})"
-_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # or the order of sets would differ between a run and its replay
     "PYTHONCOERCECLOCALE": "0",
@@ -37,7 +36,7 @@ class Process:
         self._lifeline = os.fdopen(lifeline, "wb", 0)
         handles, options = _inheritance(theirs, isolated)
         if isolated:
-            environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+            environment = bare_environment()
             options.update(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=folder)
         else:
             environment = dict(os.environ)
@@ -82,6 +81,11 @@ class Process:
         for pipe in (self.requests, self.answers, self._lifeline):
             with suppress(OSError):
                 pipe.close()
+
+
+def bare_environment() -> dict[str, str]:
+    """Only what a program needs to start."""
+    return {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
 
 
 def _folder_of(package: str) -> str:

@@ -1,18 +1,23 @@
 """What can be learned of Python source without running it."""
 
 import ast
+import threading
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
 from trundle.files import MB
+
+_PARSING = threading.Lock()
+"""Two threads that parse at once can break each other on Python 3.11, and they share the warnings' filters."""
 
 
 def parse(source: bytes) -> ast.Module | None:
     """None if it is not valid Python. Saying why is left to the sandbox."""
     if len(source) > MB:  # its tree would take hundreds of times that, in a process with no limits
         return None
-    with warnings.catch_warnings():
+    with _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             return ast.parse(source)
@@ -39,6 +44,7 @@ def imported_modules(path: str, source: bytes) -> Iterator[list[str]]:
 def robot_classes(files: Mapping[str, bytes]) -> dict[str, list[str]]:
     """For each file, its public classes that seem to extend RobotBase and that no other file extends."""
     classes: list[tuple[str, str, set[str]]] = []
+    heirs, extended_in = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for path, source in files.items():
         nodes = list(ast.walk(parse(source) or ast.Pass()))
         real_names = {node.asname: node.name for node in nodes if isinstance(node, ast.alias)}
@@ -46,13 +52,15 @@ def robot_classes(files: Mapping[str, bytes]) -> dict[str, list[str]]:
             if isinstance(node, ast.ClassDef):
                 bases = {real_names.get(name, name) for name in map(_last_name, node.bases)}
                 classes.append((path, node.name, bases))
-    robots = {"RobotBase"}
-    while more := {name for _, name, bases in classes if bases & robots} - robots:
-        robots |= more
+                for base in bases:
+                    heirs[base].add(node.name)
+                    extended_in[base].add(path)
+    robots, newest = {"RobotBase"}, {"RobotBase"}
+    while newest := {heir for name in newest for heir in heirs[name]} - robots:
+        robots |= newest
     found: dict[str, list[str]] = {}
     for path, name, bases in classes:
-        extended = any(name in theirs for other, _, theirs in classes if other != path)
-        if bases & robots and not name.startswith("_") and not extended:
+        if bases & robots and not name.startswith("_") and extended_in[name] <= {path}:
             found.setdefault(path, []).append(name)
     return found
 

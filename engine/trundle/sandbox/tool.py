@@ -1,6 +1,5 @@
 """Running a trusted program, such as a compiler, on input that is not trusted."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -8,8 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from trundle.sandbox.guest.limits import NOT_LINUX
+from trundle.sandbox.process import bare_environment
+
 _BOOT = "import sys; sys.path.append({path!a}); from trundle.sandbox.guest.limits import become; become(*sys.argv[1:])"
-_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 _MOST_OUTPUT = 50_000_000
 
 
@@ -28,7 +29,6 @@ def run_tool(command: Sequence[str | Path], folder: Path, readable: Sequence[Pat
     if sys.platform == "linux":
         limits = map(str, [_MOST_OUTPUT, len(readable) + 1, folder, *readable])
         words = [sys.executable, "-I", "-S", "-c", _BOOT.format(path=str(Path(__file__).parents[2])), *limits, *words]
-    environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
             code = subprocess.call(
@@ -37,14 +37,14 @@ def run_tool(command: Sequence[str | Path], folder: Path, readable: Sequence[Pat
                 stdout=output,
                 stderr=errors,
                 cwd=folder,
-                env=environment,
+                env=bare_environment(),
                 timeout=timeout_s,
             )
         except subprocess.TimeoutExpired:
             code = None
         output.seek(0)
         errors.seek(0)
-        unconfined = "only Linux offers the confinement that Trundle uses"
+        unconfined = NOT_LINUX
         if sys.platform == "linux":
             unconfined = errors.readline().decode(errors="replace").strip()
         return ToolRun(code, output.read(_MOST_OUTPUT), errors.read(1_000_000).decode(errors="replace"), unconfined)

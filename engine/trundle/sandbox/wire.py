@@ -26,7 +26,6 @@ CHANGES = 8  # CHANGE records, as trundle.robot.signals describes them
 CHANGE = struct.Struct("=dddd")
 
 MAX_NOTE_BYTES = 200_000
-MAX_CHANGES_A_RUN = 160
 
 # The process keeps the slot of the run that it is executing in a shared int32, so that a death or
 # a hang can be laid at the right door.

@@ -193,7 +193,7 @@ class App:
             Message(
                 f"Trundle {__version__}",
                 "A workbench for line-following robots and tile puzzles, under the MIT licence.\n\n"
-                "It takes up the ideas of line-follower-simulator, gamenxm, Pipeline-Solver and PyCover, "
+                "It takes up the ideas of line-follower-simulator, gamenxm, Pipeline-Solver and pyCovering, "
                 f"and draws with pygame-ce {pygame.__version__} and pygame_gui.",
             )
         )

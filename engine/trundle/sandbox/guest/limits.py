@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 
 MEMORY_MIB = 512
+NOT_LINUX = "only Linux offers the confinement that Trundle uses"
 
 if sys.platform == "linux":
     from trundle.sandbox import linux
@@ -79,4 +80,4 @@ def confine(readable: list[str], hidden: list[str]) -> list[str]:
         PathFinder.invalidate_caches = staticmethod(lambda: None)  # type: ignore[method-assign]
         hidden = [*hidden, *(f"{folder}/{kind}-packages" for folder in sys.path for kind in ("site", "dist"))]
         return linux.confine([*readable, *sys.path, "/dev/null", "/dev/urandom"], hidden)
-    return ["only Linux offers the confinement that Trundle uses"]
+    return [NOT_LINUX]

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -147,11 +148,8 @@ class Painter:
 
     def _fitting(self, text: str, font: str, width: int) -> int:
         """How many of the first characters fit."""
-        low, high = 0, min(len(text), _LONGEST_LINE)
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if self.width(text[:middle], font) <= width else (low, middle - 1)
-        return low
+        ends = range(1, min(len(text), _LONGEST_LINE) + 1)
+        return bisect_right(ends, width, key=lambda end: self.width(text[:end], font))
 
     def _wrap(self, text: str, font: str, width: int) -> list[str]:
         lines = []

@@ -1,4 +1,4 @@
-"""What a program has sent to its serial port."""
+"""What one run has printed, up to a limit."""
 
 import codecs
 
@@ -15,7 +15,11 @@ class Console:
         return self._length > self._limit
 
     def write(self, data: bytes) -> None:
-        if not self.is_full and (text := self._decoder.decode(data).replace("\r", "")):
+        """As they come from a serial port."""
+        self.add(self._decoder.decode(data).replace("\r", ""))
+
+    def add(self, text: str) -> None:
+        if text and not self.is_full:
             self._pieces.append(text)
             self._length += len(text)
 
