@@ -19,7 +19,7 @@ from trundle.files import replacing
 def wiring(robot: str, save: bool, out: Path | None, as_json: bool) -> int:
     """Guess how the sketch ROBOT is wired, from its names and from how it uses its pins, and print a body file."""
     from trundle.sim.guesses import guess_file
-    from trundle.sim.job import guess_body, places_of_body
+    from trundle.sim.loading import guess_body, places_of_body
     from trundle.sim.settings import read_settings
 
     guess = guess_body(read_settings({"robot": robot}))

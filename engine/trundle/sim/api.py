@@ -9,12 +9,14 @@ from typing import Any
 
 from trundle.errors import InputError
 from trundle.files import check_writable, replacing
+from trundle.sim.account import result_of, warnings_of
 from trundle.sim.batching.batch import run_batch
 from trundle.sim.body.compiled import step_ms
 from trundle.sim.body.model import Body
 from trundle.sim.diagnosis.trial import with_wiring_checked
-from trundle.sim.job import Job, choose_body, load_program, make_job, result_of, warnings_of, with_own_body
+from trundle.sim.job import Job, make_job
 from trundle.sim.kernel.cache import announce_compiling
+from trundle.sim.loading import choose_body, load_program, with_own_body
 from trundle.sim.program import Program
 from trundle.sim.report.folder import check_folder, write_folder
 from trundle.sim.report.picture import Picture

@@ -10,7 +10,7 @@ from trundle.errors import InputError
 from trundle.files import cache_folder, check_writable
 from trundle.sim import api
 from trundle.sim.body.load import load_body
-from trundle.sim.job import load_program
+from trundle.sim.loading import load_program
 from trundle.sim.report.verdict import SANDBOXES, outcome_text
 from trundle.sim.results import Outcome
 from trundle.sim.settings import Settings

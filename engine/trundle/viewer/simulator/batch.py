@@ -6,8 +6,9 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
+from trundle.sim.account import result_of
 from trundle.sim.batching.batch import run_batch
-from trundle.sim.job import Job, result_of
+from trundle.sim.job import Job
 from trundle.sim.program import Program
 from trundle.sim.results import Outcome, Result, RunResult
 from trundle.sim.settings import OF_THE_BATCH, Settings

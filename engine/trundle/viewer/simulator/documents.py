@@ -12,7 +12,7 @@ from trundle import registry
 from trundle.files import check_writable, read_own_toml, replacing
 from trundle.sim.body.load import describes_a_body
 from trundle.sim.guesses import guess_file
-from trundle.sim.job import places_of_body
+from trundle.sim.loading import places_of_body
 from trundle.sim.settings import read_settings, save_settings
 from trundle.sim.survey import write_track_file
 from trundle.sim.track.load import load_photo

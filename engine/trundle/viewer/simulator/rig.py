@@ -4,10 +4,12 @@ import os
 from dataclasses import dataclass, field
 
 from trundle.errors import InputError, RobotLoadError
+from trundle.sim.account import body_name
 from trundle.sim.body.load import load_body
 from trundle.sim.body.model import Body
 from trundle.sim.body.numbers import PREFIX
-from trundle.sim.job import Job, body_name, choose_body, load_program, make_job, with_own_body
+from trundle.sim.job import Job, make_job
+from trundle.sim.loading import choose_body, load_program, with_own_body
 from trundle.sim.program import Guess, Program
 from trundle.sim.settings import OF_THE_PICTURE, Settings, for_single_run
 from trundle.sim.track.load import Track, load_track

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from trundle.sim.job import warnings_of
+from trundle.sim.account import warnings_of
 from trundle.sim.kernel.cache import is_compiled
 from trundle.text import one_line
 from trundle.viewer.kit import column, theme

@@ -1,0 +1,70 @@
+"""From the settings to a robot's program and its body."""
+
+import os
+from pathlib import Path
+
+from trundle import registry
+from trundle.errors import InputError
+from trundle.files import read_own_toml
+from trundle.hookspecs import RuntimeEntry
+from trundle.sandbox.packages import module_paths
+from trundle.sim.body import numbers
+from trundle.sim.body.load import DEFAULT_BODY, describes_a_body, load_body, presets, read_body
+from trundle.sim.body.model import Body
+from trundle.sim.body.rewiring import rewired
+from trundle.sim.program import Guess, Program
+from trundle.sim.settings import Settings
+
+
+def load_program(settings: Settings, body: Body) -> Program:
+    runtime, robot = _runtime_of(settings)
+    own = {name: value for name, value in settings.set.items() if not name.startswith(numbers.PREFIX)}
+    return runtime.load(robot, settings.but(set=own or None), body)
+
+
+def choose_body(settings: Settings) -> tuple[Body, Guess | None]:
+    """The body that is named; or else that which the robot's runtime guesses, or the default."""
+    guess = None if settings.body or settings.wiring else guess_body(settings)
+    guess = None if guess and guess.keys == {"preset": DEFAULT_BODY} else guess
+    body = read_body(guess.keys, "the guessed body") if guess and guess.keys else load_body(settings.body)
+    if settings.wiring:
+        body = rewired(body, settings.wiring, settings.duration)
+    return numbers.with_numbers(body, settings.set), guess
+
+
+def guess_body(settings: Settings) -> Guess | None:
+    """From the robot as it is written: a body that changed with its parameters would hide what they do."""
+    runtime, robot = _runtime_of(settings)
+    return runtime.guess(robot, settings.but(set=None)) if runtime.guess else None
+
+
+def _runtime_of(settings: Settings) -> tuple[RuntimeEntry, str]:
+    entry = registry.installed().robots.get(settings.robot)
+    robot = entry.target if entry and entry.is_file else settings.robot
+    for runtime in registry.installed().runtimes.values():
+        if runtime.accepts(robot):
+            return runtime, robot
+    raise InputError(f"{settings.robot}: no installed plugin runs this kind of robot. See `trundle plugins`.")
+
+
+def with_own_body(settings: Settings) -> Settings:
+    """With no body given, NAME.toml beside the robot is its body, unless it is some other kind of file."""
+    for beside in () if settings.body or settings.wiring else places_of_body(settings.robot):
+        if os.path.isfile(beside) and describes_a_body(keys := read_own_toml(Path(beside))):
+            is_preset = keys.keys() == {"preset"} and str(keys["preset"]) in presets()
+            return settings.but(body=keys["preset"] if is_preset else beside)
+    return settings
+
+
+def places_of_body(robot: str) -> list[str]:
+    if entry := registry.installed().robots.get(robot):
+        return (
+            places_of_body(entry.target) if entry.is_file else [f"{path}.toml" for path in module_paths(entry.target)]
+        )
+    if os.path.isdir(robot):
+        return [
+            os.path.join(robot, f"{os.path.basename(os.path.abspath(robot))}.toml"),
+            f"{os.path.normpath(robot)}.toml",
+        ]
+    stem, extension = os.path.splitext(robot)
+    return [f"{stem}.toml"] if extension else []
