@@ -233,7 +233,19 @@ class Covering(Playable):
         return write_text(self.lattice, self._region(self), self.holes, placed, loose, self.name, self.flip)
 
     def write(self, suffix: str) -> str:
-        return self.text(self.shown()) + "\n"
+        text = self.text(self.shown()) + "\n"
+        if self.names and not self._is_read_back_from(text):
+            raise InputError("with these names, the pieces would not be read back from text. Save the level as .json.")
+        return text
+
+    def _is_read_back_from(self, text: str) -> bool:
+        """A name may look like a title or a hole, and two pieces that touch may have the same."""
+        try:
+            typed = read_text(text, self.lattice)
+        except InputError:
+            return False
+        forms, own = (sorted(map(form_of, pieces)) for pieces in (typed.pieces, self.pieces))
+        return forms == own and len(typed.cells) == len(self.space)
 
     @classmethod
     def read(cls, text: str) -> Self:

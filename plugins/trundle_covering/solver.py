@@ -35,8 +35,6 @@ def assembled(level: Covering, state: str, budget: Budget) -> Covering:
 class ExactCover(Solver):
     def solve(self, level: Covering, state: str, budget: Budget) -> Answer:
         """A level that holds its answer is searched briefly, and then that answer is used."""
-        if reason := level.why_unsolvable(state):
-            return Answer.unsolvable(reason)
         budget.report("Fitting the pieces")
         wanted = None
         if level.answer is None:

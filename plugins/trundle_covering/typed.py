@@ -15,7 +15,7 @@ from trundle_covering.sets import SETS
 
 _HEADING = re.compile(r"[\s,;]*(shape|pieces)\s*+(?::(.*)|[\s,;]*)", re.IGNORECASE)
 _ONE_SIDED = re.compile(r"[\s,;]*one[ -]sided[\s,;]*", re.IGNORECASE)
-_PROSE = re.compile(r"\s*+(sep=.|#+ .*[^\W\d]{3}.*|//.*|[\s,;]*layer\W*\d+.*)", re.IGNORECASE)
+_PROSE = re.compile(r"\s*+(sep=.|#+ .*[^\W\d]{3}.*|//.*|```.*|[\s,;]*layer\W*\d+.*)", re.IGNORECASE)
 _RULE = re.compile(r"[\s,;|]*|[\s|]*[+=][\s|+=-]*")
 _PAGE_WIDTH = 30
 _LONGEST_TEXT, _MOST_LINES = 20 * MAX_CELLS, 200_000

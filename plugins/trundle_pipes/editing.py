@@ -2,8 +2,7 @@
 
 from trundle.puzzle import InputError, Point, Tool
 from trundle_pipes import tiles
-from trundle_pipes.original import MAX_SIDE
-from trundle_pipes.rules import Grid, State
+from trundle_pipes.rules import MAX_SIDE, Grid, State
 from trundle_pipes.tiles import END, OPENINGS, START, STEPS, Kind
 
 TOOLS = (

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 
 from trundle.puzzle import Budget, Editable, Options, Playable, Point, Shape, Tool, option
 from trundle_pipes import drawing, editing, tiles
-from trundle_pipes.original import MAX_LIMIT, MAX_SIDE, read_csv, write_csv
-from trundle_pipes.rules import Grid, State
+from trundle_pipes.original import read_csv, write_csv
+from trundle_pipes.rules import MAX_LIMIT, MAX_SIDE, Grid, State
 from trundle_pipes.tiles import END, LETTER_OF, LETTERS, OPENINGS, SIDE_NAMES, START, Kind
 
 _Row = Annotated[tuple[Annotated[int, Field(ge=0, le=OPENINGS)], ...], Field(fail_fast=True)]

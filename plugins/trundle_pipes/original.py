@@ -9,10 +9,9 @@ from collections.abc import Iterator
 
 from trundle.puzzle import InputError
 from trundle_pipes import tiles
-from trundle_pipes.rules import Grid, State
+from trundle_pipes.rules import MAX_LIMIT, MAX_SIDE, Grid, State
 from trundle_pipes.tiles import END, OPENINGS, SIDES, START, Kind
 
-MAX_SIDE, MAX_LIMIT = 20, 999
 _LONGEST_TEXT = 200_000
 _FLAGS = ("start", "end", "canMove", "moveNoMove", "rotate", "move2_canMove")
 _FIELDS = {7: ("road", *_FLAGS), 10: ("up", "right", "down", "left", *_FLAGS)}

@@ -1,5 +1,7 @@
 """A level's routes, shown on the board one at a time."""
 
+from collections.abc import Callable
+
 import pygame
 
 from trundle.kit import App, Board, Painter, Picture, Play, theme
@@ -23,11 +25,11 @@ class RoutesBoard(Board):
         self._routes: list[Route] | None = None
         self.listed: list[Route] = []
         self.index, self._all = 0, False
+        self._cancel: Callable[[], None] = lambda: None
         if problems := play.level.problems():
             play.jobs.tell(problems[0], "bad")
         else:
-            play.jobs.run("Listing the routes", find_routes, self.grid, self._state, then=self._take)
-        self._job = play.jobs.current
+            self._cancel = play.jobs.run("Listing the routes", find_routes, self.grid, self._state, then=self._take)
 
     def layout(self, area: pygame.Rect) -> None:
         super().layout(area)
@@ -57,8 +59,7 @@ class RoutesBoard(Board):
         paint.text(text, self._label.center, theme.INK, anchor="center", width=self._label.width)
 
     def close(self) -> None:
-        if self.play.jobs.current is self._job:
-            self.play.jobs.cancel()
+        self._cancel()
         self.play.jobs.tell()
 
     def _take(self, routes: list[Route]) -> None:

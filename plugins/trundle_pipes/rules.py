@@ -8,6 +8,7 @@ from typing import NamedTuple
 from trundle_pipes import tiles
 from trundle_pipes.tiles import DOWN, END, LEFT, OPENINGS, RIGHT, SIDE_NAMES, START, STEPS, UP
 
+MAX_SIDE, MAX_LIMIT = 20, 999
 State = tuple[int, ...]
 Run = tuple[int, ...]
 """Its cells, from the left or from the top."""

@@ -17,8 +17,6 @@ class Patterns(Solver):
     def solve(self, level: Sliding, state: str, budget: Budget) -> Answer:
         from trundle_sliding.exact.search import shortest
 
-        if reason := level.why_unsolvable(state):
-            return Answer.unsolvable(reason)
         return Answer.solved(map(str, shortest(tiles_of(state), level.rows, level.cols, budget)), optimal=True)
 
 
@@ -30,6 +28,4 @@ class Peeling(Solver):
     def solve(self, level: Sliding, state: str, budget: Budget) -> Answer:
         from trundle_sliding.quick.peeling import peel
 
-        if reason := level.why_unsolvable(state):
-            return Answer.unsolvable(reason)
         return Answer.solved(map(str, peel(tiles_of(state), level.rows, level.cols, budget)), optimal=False)

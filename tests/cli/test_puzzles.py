@@ -48,6 +48,8 @@ def test_show_makes_each_kind_of_file(write):
         ("solve sliding a.txt --count", "No solver for sliding can count"),
         ("show sliding a.txt --view png", "add --out FILE.png"),
         ("show sliding a.txt --view svg --out a.png", "makes a .svg file"),
+        ("show box soma --view sheet --out a.pdf", "makes a .svg file"),
+        ("show sliding a.txt --out a.json --pixels 99", "--pixels is for --view png, not a level file"),
         ("show sliding a.txt --out a.gif", "must end in one of"),
         ("show sliding a.txt --pixels 99", "--pixels is for --view png"),
         ("show sliding a.txt --view window --pixels 99", "--pixels is for --view png"),

@@ -76,8 +76,13 @@ def test_one_size_pulls_the_other_along_only_where_it_must(given_alone, sizes):
 @pytest.mark.parametrize(
     ("puzzle", "params", "reason"),
     [
-        (Rectangle, square(5), "25 cells cannot be cut into pieces of 4"),
-        (Rectangle, {"width": 7, "height": 1, "max_block_size": 5}, "7 cells cannot be cut into pieces of 4 to 5"),
+        (Rectangle, square(5), "25 cells cannot be cut into pieces of 4. With a max block size of 5,"),
+        (Rectangle, square(1), "Lower the min block size to 1"),
+        (
+            Rectangle,
+            {"width": 7, "height": 1, "max_block_size": 5},
+            "7 cells cannot be cut into pieces of 4 to 5. .* of 7,",
+        ),
         (Rectangle, square(2) | {"path": True}, "complete search"),
         (Pyramid, {"size": 2, "planar": True}, "complete search"),
         (Rectangle, square(500) | {"distinct_pieces": True}, "too few different pieces of 4: 5,"),

@@ -85,3 +85,13 @@ def test_what_is_written_is_read_back(tmp_path):
 def test_a_fault_is_named(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"^a.txt: .*{cause}"):
         read(tmp_path, text)
+
+
+def test_a_code_fence_is_passed_over():
+    assert Rectangle.read("```text\nAAB\nABB\n```") == Rectangle.read("AAB\nABB")
+
+
+@pytest.mark.parametrize("names", [("A", "A"), (".", "B"), ("a b", "c")])
+def test_names_that_text_would_lose_are_refused_in_writing(names):
+    with pytest.raises(InputError, match=r"as \.json"):
+        Rectangle(width=2, height=2, pieces=[[(0, 0), (1, 0)], [(0, 1), (1, 1)]], names=names).write(".txt")

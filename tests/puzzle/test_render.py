@@ -47,6 +47,21 @@ def test_a_fill_cannot_carry_markup():
         to_svg([Box(0, 0, fill='"><a b="')])
 
 
+@pytest.mark.parametrize("kind", [Polygon, Stroke])
+def test_points_may_be_lists(kind):
+    assert to_png([kind(0, 0, [[0, 0], [1, 0], [0, 1]])], 32) == to_png([kind(0, 0, ((0, 0), (1, 0), (0, 1)))], 32)
+
+
+def test_a_number_for_a_text_is_refused_where_it_is_written():
+    with pytest.raises(TypeError, match="must be strings"):
+        Box(0, 0, text=7)
+
+
+def test_a_long_caption_is_wrapped_to_fit_the_page():
+    page = ElementTree.fromstring(to_svg([Box(0, 0)], "Seven. " * 20))
+    assert [line.text.count("Seven") for line in page.findall("{*}text")] == [13, 7]
+
+
 def test_a_wide_shape_has_its_glyph_in_its_middle():
     assert glyph_grid([Box(1, 0, text="1"), Box(0, 1, 3, text="3")]) == "1\n3"
 

@@ -8,7 +8,8 @@ import pytest
 
 from support import COMMAND, cli, linux_only, wait_for
 from toys import Endless, Maze, Poster
-from trundle.puzzle import Budget, InputError, solve, write_level
+from trundle.puzzle import Budget, Cancelled, InputError, find, solve, write_level
+from trundle.puzzle.solving import solve_by
 from trundle.puzzle.worker import Worker
 
 pytestmark = pytest.mark.usefixtures("with_toys")
@@ -36,19 +37,29 @@ def test_a_wrong_solver_gives_up_and_is_named(solver, cause):
 )
 def test_a_worker_ends_a_solver_that_keeps_no_budget_and_then_works_again(solver, limits, cause):
     with Worker() as worker:
-        answer = solve(ENDLESS, solver=solver, budget=Budget(**limits), call=worker.call)
+        answer = solve_by(worker.call, ENDLESS, solver=solver, budget=Budget(**limits))
         assert answer.status == "gave_up"
         assert cause in answer.reason
-        assert solve(Maze(edges=[(1, 0)], first=1), call=worker.call).moves == ("0",)
+        assert solve_by(worker.call, Maze(edges=[(1, 0)], first=1), budget=Budget()).moves == ("0",)
 
 
 def test_progress_comes_back_from_a_worker():
     seen = []
     with Worker() as worker:
-        solve(
-            ENDLESS, solver="bfs", budget=Budget(0.5, on_progress=lambda *report: seen.append(report)), call=worker.call
-        )
+        solve_by(worker.call, ENDLESS, solver="bfs", budget=Budget(0.5, on_progress=lambda *told: seen.append(told)))
     assert seen[-1][0].startswith("Trying")
+
+
+def test_cancelling_a_budget_ends_the_search_that_has_it():
+    budget = Budget(on_progress=lambda *_: budget.cancel())
+    with pytest.raises(Cancelled):
+        solve(ENDLESS, solver="bfs", budget=budget)
+
+
+def test_a_solver_may_name_its_puzzle_by_an_alias(install):
+    entry = "trundle.SolverEntry('flat', 'toys:Liar', puzzles=['2d'])"
+    install("by_alias", f"import trundle\n@trundle.hookimpl\ndef trundle_solvers(): return [{entry}]")
+    assert solve(find("rectangle").read("AB"), solver="flat").solver == "flat"
 
 
 def test_a_limit_of_moves_makes_a_level_unsolvable_and_says_so():

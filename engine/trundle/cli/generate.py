@@ -31,21 +31,22 @@ def generate(
     from trundle.files import check_writable
     from trundle.puzzle import Budget, GaveUp, Impossible, catalog, levels, showing
     from trundle.puzzle.fields import read_options
+    from trundle.puzzle.generating import draw_seed, make_level
 
     kind = catalog.find(puzzle)
     params = read_options(kind.Params, own)
     if out:
         check_writable(out.parent)
     if seed is None:
-        seed = levels.draw_seed()
+        seed = draw_seed()
         say(f"Seed {seed}", err=True)
     try:
         with search_progress() as report:
-            level = levels.make_level(kind, params, seed, Budget(time_limit, memory_limit, on_progress=report))
+            level = make_level(kind, params, seed, Budget(time_limit, memory_limit, on_progress=report))
     except (Impossible, GaveUp) as error:
         say(f"{'Impossible' if isinstance(error, Impossible) else 'Gave up'}: {error}.", err=True)
         return 1
-    for path in showing.save_as(level, out) if out else ():
+    for path in showing.save_new(level, out) if out else ():
         say(f"Wrote {path}", err=True)
     if as_json:
         click.echo(levels.level_text(level), nl=False)

@@ -44,7 +44,7 @@ def show(puzzle: str, file: str, own: dict[str, Any], view: str | None, out: Pat
         return
     level, state = levels.read_shown(kind, file)
     if out:
-        for path in showing.save_as(level, out, state, view, own, strict=True):
+        for path in showing.save_as(level, out, state, view, own):
             say(f"Wrote {path}", err=True)
     elif isinstance(text := showing.render(level, state, view or "text", own), str):
         say(text.rstrip("\n"))

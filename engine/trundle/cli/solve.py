@@ -49,10 +49,11 @@ def solve(
                 level = levels.read_level(kind, file)
                 with search_progress() as report, naming(file):
                     budget = Budget(time_limit, memory_limit, on_progress=report)
-                    how: dict[str, Any] = {"solver": solver, "fast": fast, "budget": budget, "call": worker.call}
-                    answer, total = (
-                        solving.solve_and_count(level, **how) if count else (solving.solve(level, **how), None)
-                    )
+                    how: dict[str, Any] = {"solver": solver, "fast": fast, "budget": budget}
+                    if count:
+                        answer, total = solving.solve_and_count_by(worker.call, level, **how)
+                    else:
+                        answer, total = solving.solve_by(worker.call, level, **how), None
             except InputError as error:
                 say(f"Error: {error}", err=True)
                 code = 2
@@ -69,7 +70,7 @@ def solve(
 def _tell(file: str, answer: "Answer", total: "Count | None") -> None:
     say(f"{file}: {answer}", "green" if answer.status == "solved" else "red", bold=True)
     if total:
-        say(f"  {counted(total.solutions, 'solution')}, {total.distinct:,} distinct")
+        say(f"  {counted(total.solutions, 'solution')}, {total.distinct:,} distinct up to symmetry")
     if answer.moves:
         separator = ", " if any(" " in move for move in answer.moves) else " "
         whole = separator.join(move.replace(" ", "\0") for move in answer.moves)  # no move is split between lines

@@ -2,11 +2,12 @@
 
 from trundle.errors import InputError
 from trundle.files import cache_folder, replacing
-from trundle.puzzle.budget import Budget, GaveUp
+from trundle.puzzle.budget import Budget, Cancelled, GaveUp
 from trundle.puzzle.catalog import find
 from trundle.puzzle.export import Export
 from trundle.puzzle.game import Game
-from trundle.puzzle.levels import generate, read_game, read_level, write_game, write_level
+from trundle.puzzle.generating import generate
+from trundle.puzzle.levels import read_game, read_level, write_game, write_level
 from trundle.puzzle.model import Editable, Impossible, Options, Playable, Puzzle, Tool, option
 from trundle.puzzle.render.svg import to_svg
 from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, colour_of
@@ -14,8 +15,8 @@ from trundle.puzzle.solver import Answer, Count, Solver
 from trundle.puzzle.solving import count_solutions, solve
 
 __all__ = [
-    "Answer", "Box", "Budget", "Count", "Disc", "Editable", "Export", "Game", "GaveUp", "Impossible", "InputError",
-    "Options", "Playable", "Point", "Polygon", "Puzzle", "Shape", "Solver", "Stroke", "Tool", "cache_folder",
-    "colour_of", "count_solutions", "find", "generate", "option", "read_game", "read_level", "replacing", "solve",
-    "to_svg", "write_game", "write_level",
+    "Answer", "Box", "Budget", "Cancelled", "Count", "Disc", "Editable", "Export", "Game", "GaveUp", "Impossible",
+    "InputError", "Options", "Playable", "Point", "Polygon", "Puzzle", "Shape", "Solver", "Stroke", "Tool",
+    "cache_folder", "colour_of", "count_solutions", "find", "generate", "option", "read_game", "read_level",
+    "replacing", "solve", "to_svg", "write_game", "write_level",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from trundle.compiling import clock
 from trundle.files import MB
@@ -29,9 +29,9 @@ class Budget:
     moves: int | None = None
     """The most that a solution may have."""
     on_progress: Callable[[str, float | None], object] | None = None
-    _cancelled: threading.Event = field(default_factory=threading.Event, repr=False)
 
     def __post_init__(self) -> None:
+        self._cancelled = threading.Event()
         self._started = self._weighed = clock.now()
         self._first_weight = _resident_bytes()
 
@@ -71,7 +71,9 @@ class Budget:
 
     def part(self, seconds: float | None = None, moves: int | None = None) -> "Budget":
         """For one step of the work: it starts now, and is cancelled with this one."""
-        return replace(self, seconds=self.seconds_left if seconds is None else seconds, moves=moves)
+        part = replace(self, seconds=self.seconds_left if seconds is None else seconds, moves=moves)
+        part._cancelled = self._cancelled
+        return part
 
     def out_of_time(self) -> GaveUp:
         return GaveUp(f"the time limit of {self.seconds:.3g} s ran out")

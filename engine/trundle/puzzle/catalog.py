@@ -44,6 +44,7 @@ def name_of(puzzle: type[Puzzle]) -> str:
 
 def offered(entries: Mapping[str, _Entry], puzzle: type[Puzzle]) -> dict[str, _Entry]:
     """Those meant for this puzzle, and then those for any."""
-    name = name_of(puzzle)
-    own = {key: entry for key, entry in entries.items() if name in entry.puzzles}
+    installed = registry.installed().puzzle(name := name_of(puzzle))
+    names = {name, *(installed.aliases if installed else ())}
+    own = {key: entry for key, entry in entries.items() if names.intersection(entry.puzzles)}
     return own | {key: entry for key, entry in entries.items() if not entry.puzzles}

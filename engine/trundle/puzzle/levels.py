@@ -1,4 +1,4 @@
-"""Making levels, and level files. A saved game is a level file with one more key."""
+"""Level files. A saved game is a level file with one more key."""
 
 import json
 import os
@@ -6,7 +6,6 @@ import re
 import sys
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 from typing import Any, TypeVar
 
 from pydantic import Field
@@ -15,9 +14,8 @@ from trundle import registry
 from trundle.errors import InputError, naming
 from trundle.files import FORMAT, MB, check_format, decode, read_bytes, replacing
 from trundle.puzzle import catalog
-from trundle.puzzle.budget import Budget
 from trundle.puzzle.game import Game
-from trundle.puzzle.model import Options, Playable, Puzzle, State
+from trundle.puzzle.model import Playable, Puzzle, State
 from trundle.puzzle.solving import playable
 from trundle.text import one_line, suggest
 from trundle.validation import Model, checking, validate
@@ -39,19 +37,6 @@ class _File(Model):
     puzzle: str | None = None
     level: dict[str, Any]
     game: _Progress | None = None
-
-
-def generate(puzzle: type[_P], seed: int | None = None, *, budget: Budget | None = None, **params: Any) -> _P:
-    """Raises `Impossible` or `GaveUp` if there is no level to be had."""
-    return make_level(puzzle, validate(puzzle.Params, params, str), seed, budget or Budget())
-
-
-def draw_seed() -> int:
-    return Random().randrange(1_000_000)
-
-
-def make_level(puzzle: type[_P], params: Options, seed: int | None, budget: Budget) -> _P:
-    return puzzle.generate(params, Random(seed), budget)
 
 
 def level_text(level: Puzzle, game: Game | None = None) -> str:
@@ -174,7 +159,8 @@ def _parse(text: str) -> _File:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+        place = f"at line {error.lineno}, column {error.colno}"
+        raise InputError(f"not valid JSON: {error.msg}, {place}.{_json_cure(text, error.pos)}") from None
     except (RecursionError, ValueError):
         raise InputError("not valid JSON: it is nested too deeply, or a number is too long.") from None
     if not isinstance(data, dict):
@@ -183,3 +169,12 @@ def _parse(text: str) -> _File:
     if isinstance(name := data.get("puzzle"), str) and not registry.installed().puzzle(name):
         data["puzzle"] = name.strip().lower() or None
     return validate(_File, data, str)
+
+
+def _json_cure(text: str, position: int) -> str:
+    rest = text[position : position + 200]
+    if rest.startswith(("//", "/*", "#", "```")):
+        return " JSON has no comments or code fences: take that out."
+    if re.match(r",\s*[]}]", text[:position].rstrip()[-1:] + rest) or re.match(r",\s*[]}]", rest):
+        return " Take out the comma after the last item."
+    return ' Write straight double quotes (").' if rest.startswith(("'", "\u2018", "\u201c")) else ""

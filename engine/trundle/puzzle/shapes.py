@@ -5,7 +5,7 @@ of its geometry is measured from there, so that the window can slide it from one
 """
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -95,6 +95,8 @@ class Shape:
 
     def __post_init__(self) -> None:
         colour_of(self.fill)  # a wrong one is told at the line that has it
+        if not (isinstance(self.text, str) and isinstance(self.glyph, str)):
+            raise TypeError("a shape's text and glyph must be strings")
 
     @property
     def geometry(self) -> Hashable:
@@ -149,8 +151,13 @@ class Disc(Shape):
 
 @dataclass(frozen=True)
 class Polygon(Shape):
-    points: tuple[Point, ...]
-    holes: tuple[tuple[Point, ...], ...] = ()
+    points: Sequence[Point]
+    holes: Sequence[Sequence[Point]] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "points", _hashable(self.points))
+        object.__setattr__(self, "holes", tuple(map(_hashable, self.holes)))
 
     @property
     def geometry(self) -> Hashable:
@@ -172,9 +179,13 @@ class Polygon(Shape):
 class Stroke(Shape):
     """A line through the points, with round corners."""
 
-    points: tuple[Point, ...]
+    points: Sequence[Point]
     width: float = 0.1
     round_ends: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "points", _hashable(self.points))
 
     @property
     def geometry(self) -> Hashable:
@@ -182,6 +193,12 @@ class Stroke(Shape):
 
     def extent(self) -> Bounds:
         return Bounds.around(self.points).grown(self.width / 2)
+
+
+def _hashable(points: Sequence[Point]) -> Sequence[Point]:
+    """A tuple of tuples is kept, since many shapes may share it."""
+    shared = isinstance(points, tuple) and points and isinstance(points[0], tuple)
+    return points if shared else tuple((x, y) for x, y in points)
 
 
 def bounds_of(shapes: Iterable[Shape]) -> Bounds:

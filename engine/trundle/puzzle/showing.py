@@ -60,29 +60,34 @@ def render(level: Puzzle, state: State, view: str, typed: Mapping[str, Any] | No
 
 
 def save_as(
-    level: Puzzle,
-    path: Path,
-    state: State = None,
-    view: str | None = None,
-    typed: Mapping[str, Any] | None = None,
-    *,
-    strict: bool = False,
+    level: Puzzle, path: Path, state: State, view: str | None = None, typed: Mapping[str, Any] | None = None
 ) -> list[Path]:
-    """The level or a view of it, as the name's ending says. An unknown one gives JSON, unless `strict`."""
-    exports, suffix = exports_for(type(level)), path.suffix.lower()
+    """With no `view`, the name's ending chooses one, or else the level itself."""
+    exports, suffix, typed = exports_for(type(level)), path.suffix.lower(), typed or {}
     by_suffix = [name for name, export in exports.items() if export.suffix == suffix]
+    if view is None and suffix in (".json", *level.suffixes):
+        check_options(type(level), "a level file", typed)
+        write_level(level, path)
+        return [path]
     if view is None:
-        if suffix in (".json", *level.suffixes) or not (strict or by_suffix) or (not strict and suffix == ".txt"):
-            write_level(level, path)
-            if suffix not in ("", ".json", *level.suffixes):
-                pictures = ", ".join(sorted({export.suffix for export in exports.values()} - {".txt"}))
-                _log.warning("%s holds the level as JSON. For a view of it, end the name in %s.", path, pictures)
-            return [path]
         if not by_suffix:
             known = ", ".join(dict.fromkeys([*(one.suffix for one in exports.values()), ".json", *level.suffixes]))
             raise InputError(f"{path}: the name must end in one of {known}.")
-        fitting = [name for name in by_suffix if (typed or {}).keys() <= exports[name].Params.model_fields.keys()]
+        fitting = [name for name in by_suffix if typed.keys() <= exports[name].Params.model_fields.keys()]
         view = (fitting or by_suffix)[0]
-    elif view in exports and by_suffix and view not in by_suffix:
-        raise InputError(f"{path}: the view {view} makes a {exports[view].suffix} file.")
-    return write_rendered(render(level, level.shown() if state is None else state, view, typed), path)
+    elif view in exports and view not in by_suffix and (by_suffix or exports[view].suffix != ".txt"):
+        raise InputError(f"{path}: the view {view} makes a {exports[view].suffix} file. End the name in that.")
+    return write_rendered(render(level, state, view, typed), path)
+
+
+def save_new(level: Puzzle, path: Path) -> list[Path]:
+    """It may have taken long to make, so no name is refused: one that is not a picture's gets the level."""
+    pictures, suffix = {export.suffix for export in exports_for(type(level)).values()} - {".txt"}, path.suffix.lower()
+    if suffix in pictures:
+        return save_as(level, path, level.shown())
+    write_level(level, path)
+    if suffix not in ("", ".json", *level.suffixes):
+        _log.warning(
+            "%s holds the level as JSON. For a view of it, end the name in %s.", path, ", ".join(sorted(pictures))
+        )
+    return [path]

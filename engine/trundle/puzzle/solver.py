@@ -67,7 +67,10 @@ class Solver:
         return True
 
     def solve(self, level: Any, state: State, budget: Budget) -> Answer:
-        """It must call `budget.check` or `budget.report` often, and keep to `budget.moves`."""
+        """It must call `budget.check` or `budget.report` often, and keep to `budget.moves`.
+
+        It gets no state that is solved already, or that `why_unsolvable` rules out.
+        """
         raise NotImplementedError
 
     def count(self, level: Any, budget: Budget) -> Count:

@@ -29,24 +29,25 @@ class Choice(NamedTuple):
     counts: bool
 
 
-def call_here(function: Callable[..., _Result], *arguments: Any, budget: Budget) -> _Result:
-    return function(*arguments, budget)
-
-
 def solve(
-    level: Puzzle,
-    state: State = None,
-    *,
-    solver: str | None = None,
-    fast: bool = False,
-    budget: Budget | None = None,
-    call: Call = call_here,
+    level: Puzzle, state: State = None, *, solver: str | None = None, fast: bool = False, budget: Budget | None = None
 ) -> Answer:
     """From `state`, or else from the start and within the level's limit of moves.
 
     The best solver is chosen. If its search for the shortest solution gives up, a quick one has a go.
     """
-    level, budget = playable(level), budget or Budget()
+    return solve_by(_call_here, level, state, solver=solver, fast=fast, budget=budget or Budget())
+
+
+def count_solutions(level: Puzzle, *, solver: str | None = None, budget: Budget | None = None) -> Count:
+    """Raises `GaveUp` if the budget does not suffice."""
+    return _count_by(_call_here, level, solver, budget or Budget())
+
+
+def solve_by(
+    call: Call, level: Puzzle, state: State = None, *, solver: str | None = None, fast: bool = False, budget: Budget
+) -> Answer:
+    level = playable(level)
     if state is None:
         state, moves = level.start(), level.move_limit() if budget.moves is None else budget.moves
     else:
@@ -74,28 +75,15 @@ def solve(
     return answer
 
 
-def count_solutions(
-    level: Puzzle, *, solver: str | None = None, budget: Budget | None = None, call: Call = call_here
-) -> Count:
-    """Raises `GaveUp` if the budget does not suffice."""
-    budget = budget or Budget()
-    for choice in _choose(playable(level), solver, budget, call):
-        if choice.counts:
-            counted: Count = call(_count, choice.name, level, budget=budget.part(budget.seconds))
-            return counted
-    which = f"The solver {solver} cannot" if solver else f"No solver for {catalog.name_of(type(level))} can"
-    raise InputError(f"{which} count solutions.")
-
-
-def solve_and_count(
-    level: Puzzle, *, solver: str | None, fast: bool, budget: Budget, call: Call
+def solve_and_count_by(
+    call: Call, level: Puzzle, *, solver: str | None, fast: bool, budget: Budget
 ) -> tuple[Answer, Count | None]:
     """If there is no count, the answer is that it gave up."""
     try:
-        total = count_solutions(level, solver=solver, budget=budget, call=call)
+        total = _count_by(call, level, solver, budget)
     except GaveUp as error:
         return Answer.gave_up(f"in counting, {error}"), None
-    return solve(level, solver=solver, fast=fast, budget=budget.part(budget.seconds), call=call), total
+    return solve_by(call, level, solver=solver, fast=fast, budget=budget.part(budget.seconds)), total
 
 
 def check_solver(puzzle: type[Puzzle], name: str | None) -> None:
@@ -111,7 +99,7 @@ def playable(level: Puzzle) -> Playable:
     return level
 
 
-def replay(level: Playable, state: State, moves: Sequence[str]) -> State:
+def _replay(level: Playable, state: State, moves: Sequence[str]) -> State:
     """The state after the moves. Raises `ValueError` at one that is not legal."""
     for number, move in enumerate(moves, 1):
         if not isinstance(move, str) or not level.allows(state, move):
@@ -134,6 +122,19 @@ def solvers_for(level: Puzzle, budget: Budget | None = None) -> list[Choice]:
     return [choice for _, choice in sorted(found, key=lambda pair: pair[0])]
 
 
+def _call_here(function: Callable[..., _Result], *arguments: Any, budget: Budget) -> _Result:
+    return function(*arguments, budget)
+
+
+def _count_by(call: Call, level: Puzzle, solver: str | None, budget: Budget) -> Count:
+    for choice in _choose(playable(level), solver, budget, call):
+        if choice.counts:
+            counted: Count = call(_count, choice.name, level, budget=budget.part(budget.seconds))
+            return counted
+    which = f"The solver {solver} cannot" if solver else f"No solver for {catalog.name_of(type(level))} can"
+    raise InputError(f"{which} count solutions.")
+
+
 def _choose(level: Playable, name: str | None, budget: Budget, call: Call) -> list[Choice]:
     check_solver(type(level), name)
     choices: list[Choice] = call(solvers_for, level, budget=budget.part(max(budget.seconds, 10)))
@@ -154,7 +155,7 @@ def _attempt(name: str, level: Playable, state: State, budget: Budget) -> Answer
         if answer.status != "solved":
             return Answer(answer.status, reason=answer.reason or f"the solver {name} gives no reason")
         moves = answer.moves or ()
-        if not level.is_solved(replay(level, state, moves)):
+        if not level.is_solved(_replay(level, state, moves)):
             raise ValueError("its moves do not solve the level")
     if budget.moves is None or len(moves) <= budget.moves:
         return answer

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __all__ = ["check_puzzle", "check_robot"]
 
 
-def check_puzzle(puzzle: "str | type[Puzzle]", **params: Any) -> None:
+def check_puzzle(puzzle: "str | type[Puzzle]", /, **params: Any) -> None:
     """Raises `AssertionError` with every check that failed. The levels are generated with `params`."""
     from trundle.puzzle import find
     from trundle.testing.puzzles import puzzle_checks

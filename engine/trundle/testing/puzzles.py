@@ -16,6 +16,7 @@ from trundle.puzzle import levels, showing
 from trundle.puzzle.budget import Budget, GaveUp
 from trundle.puzzle.fields import TAKEN_FLAGS, settings_of
 from trundle.puzzle.game import Game
+from trundle.puzzle.generating import make_level
 from trundle.puzzle.model import Editable, Playable, Puzzle, State
 from trundle.puzzle.search import breadth_first
 from trundle.puzzle.shapes import Shape, bounds_of
@@ -85,17 +86,17 @@ class _Trial:
             taken = TAKEN_FLAGS & {setting.flag, setting.short}
             require(not taken, f"{' and '.join(taken)} of `Params` is an option of Trundle's own. Rename it")
         self._params = validate(self._puzzle.Params, self._given, str)
-        self._levels = [levels.make_level(self._puzzle, self._params, seed, Budget()) for seed in _SEEDS]
+        self._levels = [make_level(self._puzzle, self._params, seed, Budget()) for seed in _SEEDS]
         for level in (*self._levels, *self._puzzle.examples().values()):
             require(isinstance(level, self._puzzle), f"{level!r:.60} is not a {self._puzzle.__name__}")
             require(not level.problems(), f"a level has problems: {' '.join(level.problems())}")
 
     def repeatable(self) -> None:
         for seed, level in zip(_SEEDS, self._levels, strict=True):
-            again = levels.make_level(self._puzzle, self._params, seed, Budget())
+            again = make_level(self._puzzle, self._params, seed, Budget())
             require(again == level, f"seed {seed} gave two levels. Take all chance from `rng`")
             if self._travels:
-                elsewhere = self._worker.call(levels.make_level, self._puzzle, self._params, seed, budget=Budget())
+                elsewhere = self._worker.call(make_level, self._puzzle, self._params, seed, budget=Budget())
                 require(elsewhere == level, "another process made another level. Is a set of strings iterated?")
 
     def round_trip(self) -> None:

@@ -12,7 +12,7 @@ from trundle_covering.constraints import Watcher
 from trundle_covering.cutting.catalogue import catalogue
 from trundle_covering.cutting.cutter import Cutter, Piece, can_add_up
 from trundle_covering.lattice import Form
-from trundle_covering.params import CutParams
+from trundle_covering.params import MAX_PIECE, CutParams
 from trundle_covering.space import Space
 
 _PATIENCE = 150
@@ -48,7 +48,7 @@ class _Generator:
     def refuse_the_impossible(self) -> None:
         cells = len(self._space)
         if not can_add_up(cells, self._sizes):
-            raise Impossible(f"{cells:,} cell{'s' * (cells > 1)} cannot be cut into {self._wanted}")
+            raise Impossible(f"{cells:,} cell{'s' * (cells > 1)} cannot be cut into {self._wanted}. {self._cure()}")
         if self._params.distinct_pieces:
             forms = area = 0
             for form in self._catalogue():
@@ -88,6 +88,14 @@ class _Generator:
             if attempt > 1000 + 20 * len(tried):
                 raise GaveUp("the sets of pieces that came up ran out")
         raise AssertionError
+
+    def _cure(self) -> str:
+        cells, low = len(self._space), self._sizes[0]
+        if cells < low:
+            return f"Lower the min block size to {cells}"
+        if (high := -(-cells // (cells // low))) > MAX_PIECE:
+            return "Lower the min block size"
+        return f"With a max block size of {high}, the sizes add up"
 
     def _swapped(self, forms: list[Form]) -> list[Form]:
         forms = forms.copy()

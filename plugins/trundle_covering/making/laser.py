@@ -7,7 +7,8 @@ from trundle_covering.lattice import form_of
 from trundle_covering.making import Sized
 from trundle_covering.model import Covering
 from trundle_covering.pictures.flat import lying
-from trundle_covering.pictures.outline import Ring, outline, shelf_width, shelves, size_of
+from trundle_covering.pictures.outline import Ring, outline, size_of
+from trundle_covering.pictures.shelves import shelf_width, shelves
 
 _GAP_MM = 3
 

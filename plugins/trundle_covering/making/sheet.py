@@ -8,7 +8,7 @@ from trundle_covering.lattice import SQUARES, reading_order
 from trundle_covering.making.fitting import fitting_of
 from trundle_covering.model import Covering
 from trundle_covering.pictures import solid
-from trundle_covering.pictures.outline import shelf_width, shelves
+from trundle_covering.pictures.shelves import shelf_width, shelves
 from trundle_covering.solver import assembled
 
 _MOST_PIECES = 1000
@@ -26,13 +26,8 @@ class Sheet(Export):
             rule = f"They may {'' if level.flip else 'not '}be turned over."
             pages = {"": (f"{task} {rule}", level.draw(level.start())), "answer": ("An answer.", level.draw(answer))}
         else:
-            pages = {
-                "": (task, level.draw(level.start())),
-                "answer": (
-                    f"An answer, by layers from the bottom. {fitting_of(level).verdict}",
-                    _layers(level, answer),
-                ),
-            }
+            how = f"An answer, by layers from the bottom.\n{fitting_of(level).verdict}"
+            pages = {"": (task, level.draw(level.start())), "answer": (how, _layers(level, answer))}
         return {name: to_svg(list(shapes), caption=caption) for name, (caption, shapes) in pages.items()}
 
 

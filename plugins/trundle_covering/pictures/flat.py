@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from trundle.puzzle import Box, Polygon, Shape
 from trundle_covering.lattice import Cell, Form, form_of
-from trundle_covering.pictures.outline import outline, shelf_width, shelves, size_of
+from trundle_covering.pictures.outline import outline, size_of
+from trundle_covering.pictures.shelves import shelf_width, shelves
 
 if TYPE_CHECKING:
     from trundle_covering.model import Covering

@@ -10,7 +10,7 @@ import numpy as np
 from trundle.puzzle import Disc, Point, Polygon, Shape, Stroke
 from trundle_covering.lattice import Cell, Lattice
 from trundle_covering.pictures.colours import shaded
-from trundle_covering.pictures.outline import shelf_width, shelves
+from trundle_covering.pictures.shelves import shelf_width, shelves
 
 if TYPE_CHECKING:
     from trundle_covering.model import Covering

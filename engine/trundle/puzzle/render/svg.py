@@ -1,5 +1,6 @@
 """Shapes as SVG."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -7,12 +8,13 @@ from trundle.puzzle.shapes import Box, Disc, Point, Polygon, Shape, Stroke, boun
 from trundle.text import one_line
 
 _FONTS = "Noto Sans, Helvetica, Arial, sans-serif"
+_CAPTION_WIDTH = 95
 _CELL = 64
 """In user units. Some programs draw text badly when it is less than one unit high."""
 
 
 def to_svg(shapes: Sequence[Shape], caption: str | None = None) -> str:
-    """With a `caption`, it is a page to print, which fits both A4 and US Letter."""
+    """With a `caption` of up to three lines, it is a page to print, which fits both A4 and US Letter."""
     bounds = bounds_of(shapes).grown(0.15)
     box = " ".join(map(_number, (bounds.left, bounds.top, bounds.width, bounds.height)))
     shrink = min(1, 16 / max(bounds.width, bounds.height))
@@ -26,11 +28,11 @@ def to_svg(shapes: Sequence[Shape], caption: str | None = None) -> str:
     picture = "\n".join([head, *(_element(shape) + _label(shape) for shape in shapes), "</svg>\n"])
     if caption is None:
         return picture
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="190mm" height="255mm" viewBox="0 0 190 255">\n'
-        f'<text x="6" y="9" font-family="{_FONTS}" font-size="3.6">{escape(one_line(caption))}</text>\n'
-        f"{picture}</svg>\n"
-    )
+    page = '<svg xmlns="http://www.w3.org/2000/svg" width="190mm" height="255mm" viewBox="0 0 190 255">\n'
+    lines = [line for part in caption.splitlines() for line in textwrap.wrap(one_line(part), _CAPTION_WIDTH)]
+    for row, line in enumerate(lines[:3]):
+        page += f'<text x="6" y="{6 + 4.5 * row:g}" font-family="{_FONTS}" font-size="3.6">{escape(line)}</text>\n'
+    return f"{page}{picture}</svg>\n"
 
 
 def _number(cells: float) -> str:

@@ -12,7 +12,7 @@ from trundle.puzzle.fields import label_of
 from trundle.puzzle.model import Editable, Playable
 from trundle.puzzle.shapes import Shape
 from trundle.puzzle.solver import Answer
-from trundle.puzzle.solving import playable, solve
+from trundle.puzzle.solving import playable, solve_by
 from trundle.text import one_line, sentence
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.column import LEFT, RIGHT, ROW, WIDTH, Column
@@ -184,7 +184,7 @@ class EditView(View):
             self.jobs.tell(sentence(str(answer)) + watch, "bad" if answer.moves is None else "good")
 
         level = self.draft.level
-        self.jobs.start("Solving", lambda budget, call: solve(level, budget=budget, call=call), finish)
+        self.jobs.start("Solving", lambda budget, call: solve_by(call, level, budget=budget), finish)
 
     def _ready(self) -> bool:
         return isinstance(self.draft.level, Playable) and not self._problems

@@ -8,7 +8,7 @@ import pygame
 
 from trundle.errors import InputError
 from trundle.puzzle.fields import Setting, label_of, read_options, settings_of
-from trundle.puzzle.levels import draw_seed
+from trundle.puzzle.generating import draw_seed
 from trundle.puzzle.model import Options, Puzzle
 from trundle.viewer.kit import theme
 from trundle.viewer.kit.column import RIGHT, ROW, Column, with_point

@@ -36,9 +36,12 @@ class Jobs:
 
     def run(
         self, doing: str, function: Callable[..., _Result], *arguments: Any, then: Callable[[_Result], object]
-    ) -> None:
-        """Call `function(*arguments, budget)` in another process, and later `then` here, with what it returned."""
-        self.start(doing, lambda budget, call: call(function, *arguments, budget=budget), then)
+    ) -> Callable[[], None]:
+        """Call `function(*arguments, budget)` in another process, and later `then` here, with what it returned.
+
+        Returns a function that cancels it, if it is still under way.
+        """
+        return self.start(doing, lambda budget, call: call(function, *arguments, budget=budget), then)
 
     def start(
         self,
@@ -46,7 +49,7 @@ class Jobs:
         work: Callable[[Budget, Call], _Result],
         then: Callable[[_Result], object],
         seconds: float = TIME_LIMIT_S,
-    ) -> None:
+    ) -> Callable[[], None]:
         """`work` runs in a thread, and hands all that is heavy to the call."""
         self.cancel()
         self.tell()
@@ -63,6 +66,7 @@ class Jobs:
 
         job.budget.on_progress = report
         threading.Thread(target=run, daemon=True).start()
+        return lambda: self.cancel() if self.current is job else None
 
     def cancel(self) -> None:
         job, self.current = self.current, None

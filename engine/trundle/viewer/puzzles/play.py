@@ -10,9 +10,9 @@ from trundle.puzzle.game import Game
 from trundle.puzzle.levels import write_game
 from trundle.puzzle.model import Playable, Puzzle, State
 from trundle.puzzle.solver import Answer
-from trundle.puzzle.solving import solve
+from trundle.puzzle.solving import solve_by
 from trundle.text import count
-from trundle.viewer.puzzles.jobs import Job, Jobs
+from trundle.viewer.puzzles.jobs import Jobs
 
 _STEP_S, _HINT_S = 0.14, 5
 _SLOWEST_RATE, _LONGEST_PLAYBACK_S = 4, 25
@@ -51,7 +51,7 @@ class Play:
         self._shown = None if self.game else self.level.shown()
         self._target: float | None = None  # a position on the way to which the game is
         self._plan: tuple[State, tuple[str, ...]] | None = None  # without it, quick hints could go in circles
-        self._asking: Job | None = None
+        self._stop_asking: Callable[[], None] = lambda: None
         self._ticked = time.monotonic()
         self._saved_moves = self.game.moves.copy() if self.game else []
 
@@ -173,8 +173,7 @@ class Play:
 
     def _changed(self, step: Step | None) -> None:
         self.step, self.hint = step, None
-        if self.jobs.current is self._asking:  # its answer would be for another position
-            self.jobs.cancel()
+        self._stop_asking()  # the answer would be for another position
         if not self.rate:
             self.jobs.tell()
 
@@ -200,10 +199,9 @@ class Play:
                     "bad",
                 )
 
-        self.jobs.start(
-            doing, lambda budget, call: solve(level, state, budget=budget.part(seconds, left), call=call), finish
+        self._stop_asking = self.jobs.start(
+            doing, lambda budget, call: solve_by(call, level, state, budget=budget.part(seconds, left)), finish
         )
-        self._asking = self.jobs.current
 
     def _give_hint(self, moves: tuple[str, ...]) -> None:
         if self.game and moves:

@@ -12,6 +12,7 @@ from trundle.errors import InputError
 from trundle.puzzle import catalog, levels, showing
 from trundle.puzzle.budget import Budget
 from trundle.puzzle.game import Game
+from trundle.puzzle.generating import make_level
 from trundle.puzzle.model import Editable, Playable, Puzzle, State
 from trundle.puzzle.solving import Call
 from trundle.text import count, one_line
@@ -88,7 +89,7 @@ class PlayView(View):
         seed = self.form.take_seed()
 
         def make(budget: Budget, call: Call) -> Puzzle:
-            level: Puzzle = call(levels.make_level, self.puzzle, params, seed, budget=budget)
+            level: Puzzle = call(make_level, self.puzzle, params, seed, budget=budget)
             budget.report("Drawing it")
             level.prepare()
             return level
