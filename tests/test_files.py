@@ -42,6 +42,11 @@ def test_bad_toml_gets_its_cure(write, text, message):
         read_own_toml(write("a.toml", text))
 
 
+def test_a_name_that_no_file_can_have_is_bad_input(tmp_path):
+    with pytest.raises(InputError, match="no file can have that name"):
+        read_own_toml(tmp_path / "a\0.toml")
+
+
 @given(st.text(st.characters(max_codepoint=0x100) | st.sampled_from("\x1b[]\u202e\ud800")))
 def test_printable_text_has_no_control_characters(text):
     safe = printable(text)

@@ -39,6 +39,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path}: no such file.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r}: no file can have that name.") from None
 
 
 def decode(data: bytes) -> str:
@@ -120,6 +122,13 @@ def check_writable(folder: Path) -> None:
         Path(tempfile.mkdtemp(dir=nearest)).rmdir()
     except OSError as error:
         raise InputError(f"{folder}: cannot write there: {error.strerror}. Choose another folder.") from None
+
+
+def check_file(path: Path) -> None:
+    """The same for one file."""
+    if os.path.isdir(path):
+        raise InputError(f"{path}: cannot write it: this is a folder.")
+    check_writable(path.parent)
 
 
 @contextmanager

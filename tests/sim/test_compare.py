@@ -15,8 +15,9 @@ from sketching import BRIDGE, body, save
 from support import cli, linux_only
 from trundle.sim.body.load import load_body
 from trundle.sim.body.rewiring import rewired
+from trundle.sim.contest import unpacking
 from trundle.sim.contest.entries import find_entrants
-from trundle.sim.contest.standings import median_interval, sign_test
+from trundle.sim.contest.ranking import median_interval, sign_test
 
 BUNDLED = Path(trundle_robots.__file__).parent
 PID = (BUNDLED / "pid.py").read_text(encoding="utf-8")
@@ -72,6 +73,7 @@ def test_a_class_is_graded_and_a_broken_entry_costs_only_its_row(robot):
         "damaged.zip": "load_error",
         "typo.ino": "load_error",
     }
+    assert (json.loads(done.stdout)["skipped"], "read me.txt" in done.stderr) == (["read me.txt"], True)
     assert entries["hangs.py"]["summary"]["failures"] == {"timeout": 8}
 
     rows = marks("marks.csv")
@@ -84,6 +86,7 @@ def test_a_class_is_graded_and_a_broken_entry_costs_only_its_row(robot):
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert "<b>cheat" not in page
     assert "&lt;b&gt;cheat" in page
+    assert "read me.txt" in page
     assert page.count("data:image/webp") == len(entries) - 4
     assert all(entry["sha256"] in page for entry in entries.values())
 
@@ -110,7 +113,10 @@ def test_what_is_the_teachers_to_mend_stops_it_at_once():
     for robots, options, message in [
         ("empty", {}, "no robot in this folder"),
         ("gone", {}, "no such robot"),
+        ([], {}, "Name the robots"),
+        (save("cut.zip", "PK"), {}, "cut.zip: cannot unpack it"),
         ("pid", {"body": "gone.toml"}, "gone.toml"),
+        ("pid", {"csv": "empty", "progress": pytest.fail}, "this is a folder"),
     ]:
         with pytest.raises(trundle.InputError, match=message):
             trundle.compare(robots, **options)
@@ -119,7 +125,43 @@ def test_what_is_the_teachers_to_mend_stops_it_at_once():
 def test_a_sketchs_own_folder_is_one_robot_and_not_a_class():
     save("racer/racer.ino", SKETCH)
     save("racer/tab.ino", "void help() {}")
-    assert [(one.robot, one.is_submission) for one in find_entrants(["racer"])] == [("racer", False)]
+    assert [(one.robot, one.is_submission) for one in find_entrants(["racer"])[0]] == [("racer", False)]
+
+
+@pytest.mark.parametrize("top", ["", "Week 1/", "Week 1\\"])
+def test_a_whole_class_may_be_one_zip(top):
+    files = {"e\u0301le\u0300ve.py": PID, "b_file_/b.py": PID, "c_file_/c.pdf": "", "d.rar": "", "../e.py": PID}
+    zipped("all.zip", {top + name: text for name, text in files.items()} | {"__MACOSX/._b.py": ""})
+    result = trundle.compare("all.zip", sandbox="off", runs=1, duration=0.1, seed=1)
+    assert {one.robot: one.status for one in result.entries} == {
+        "élève.py": "ran",
+        "b_file_": "ran",
+        "e.py": "ran",
+        "c_file_": "load_error",
+    }
+    assert result.skipped == ["d.rar"]
+    assert all(Path(one.path).exists() and Path(one.path).parts[0] == "trundle-results" for one in result.entries)
+    assert str(Path.cwd()) not in result.entries[-1].error
+
+
+def test_a_zip_of_one_robot_is_not_a_class():
+    zipped("mine.zip", {"mine/robot.py": PID, "mine/helper.py": ""})
+    assert [one.robot for one in find_entrants(["mine.zip"])[0]] == ["mine.zip"]
+
+
+def test_a_zip_past_the_limit_is_not_unpacked(monkeypatch):
+    monkeypatch.setattr(unpacking, "MOST_BYTES", len(PID))
+    zipped("all.zip", {"a.py": PID, "b.py": PID})
+    with pytest.raises(trundle.InputError, match="past the limit"):
+        find_entrants(["all.zip"])
+    assert not Path("trundle-results").exists()
+
+
+def test_a_submission_with_a_report_in_it_is_graded_and_a_folder_of_results_is_not():
+    for name in ("a/report.html", "a/result.json", "a/bot.py", "b.py", "out/report.html", "out/result.json"):
+        save(f"class/{name}", PID)
+    entrants, skipped = find_entrants(["class"])
+    assert ([one.name for one in entrants], skipped) == (["a", "b.py"], ["out"])
 
 
 def test_a_submission_may_rewire_the_body_but_not_make_it_faster():

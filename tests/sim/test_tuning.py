@@ -2,6 +2,7 @@ import csv
 import json
 import shlex
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -27,10 +28,10 @@ def test_poor_gains_are_mended_and_the_figures_are_of_fresh_seeds():
     assert result["stopped_early"] > 0
     assert result["fresh_seed"] != result["seed"]
     assert result["best"].keys() == GAINS.keys()
-    again = cli(
-        "batch", "pid", "oval", *shlex.split(result["set"]), "--runs", 12, "--seed", result["fresh_seed"], *short
-    )
-    assert json.loads(again.stdout)["summary"] == result["after"]
+    again = trundle.batch("pid", "oval", runs=12, seed=result["fresh_seed"], duration=16, **result["options"])
+    assert again.summary.to_dict() == result["after"]
+    replayed = cli(*shlex.split(result["replay"])[1:], "--json")
+    assert json.loads(replayed.stdout)["runs"] == [again.runs[again.summary.worst_run].to_dict()]
 
 
 def test_an_interrupted_study_ends_as_one_that_was_not():
@@ -74,7 +75,9 @@ def test_ranges_in_which_nothing_is_stable_are_a_negative_answer():
         ({"kp": "5:1"}, "LOW below HIGH"),
         ({"kp": "0,5:2"}, "decimal point"),
         ({"kp": "0:nan"}, "LOW below HIGH"),
-        ({"kq": "0:1"}, "kp"),
+        ({"kq": "0:1"}, "--param kq.*kp"),
+        ({"kp": 5}, "NAME=LOW:HIGH"),
+        ({"body.grib": "0:1"}, "Did you mean 'grip'"),
         ({"speed": "-1:2"}, "speed"),
         ({"body.grip": "-1:2"}, "grip"),
     ],
@@ -88,7 +91,10 @@ def test_a_sweep_finds_how_fast_it_can_go():
     options = ["--runs", 4, "--duration", 40, "--seed", 1, "--out", "out"]
     done = cli("sweep", "pid", "hairpins", "--param", "speed=1:3:3", *options)
     assert done.returncode == 0
-    assert "--speed 1.0" in done.stdout
+    assert "--speed 1\n" in done.stdout
+    result = json.loads(Path("out/result.json").read_text(encoding="utf-8"))
+    assert result["best"] == result["options"] == {"speed": 1}
+    assert result["points"][-1]["likely_cause"] in done.stdout
     with open("out/sweep.csv", encoding="utf-8-sig") as file:
         assert [(row["speed"], row["ok"]) for row in csv.DictReader(file)] == [("1.0", "4"), ("2.0", "0"), ("3.0", "0")]
     with Image.open("out/sweep.png") as plot:
@@ -103,6 +109,13 @@ def test_a_point_of_a_sweep_is_the_batch_with_those_values():
     last = result.points[-1]
     assert last.summary == trundle.batch("five-sensor-sketch", "oval", set=last.values, **SHORT).summary
     assert Path("out/sweep.png").exists()
+
+
+def test_without_matplotlib_a_sweep_lacks_only_its_plot(monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    trundle.sweep("pid", params={"kp": (1, 2, 2)}, runs=1, duration=0.1, sandbox="off", out="out")
+    assert sorted(path.name for path in Path("out").iterdir()) == ["result.json", "sweep.csv"]
+    assert "trundle[tune]" in caplog.text
 
 
 def test_a_grid_past_the_limit_is_refused():

@@ -1,13 +1,11 @@
 """`trundle compare`."""
 
-import json
 from typing import Any
 
 import click
 
 from trundle.cli.options import executor_options, json_option, settings_options, tracks_option
-from trundle.cli.terminal import print_rows, progress_bar, say
-from trundle.text import one_line
+from trundle.cli.terminal import print_json, print_rows, progress_bar, say
 
 
 @click.command(short_help="Rank robots, or grade a folder of them, on the same seeds.")
@@ -22,23 +20,24 @@ from trundle.text import one_line
 def compare(out: str | None, as_json: bool, **options: Any) -> int:
     """Run robots with the same noise, and rank them by their share of ok runs and then by lap time.
 
-    In a class's folder, each file, folder, wheel or zip is one author's. All of those drive --body, and a
-    body file of their own gives only their wiring. Nothing runs unconfined unless --sandbox says so.
+    In a class's folder, or one zip of it, each file, folder, wheel or zip is one author's. All of those drive
+    --body, and a body file of their own gives only their wiring.
+    Nothing runs unconfined unless --sandbox says so.
     """
     from trundle.sim.contest import compare, report
-    from trundle.sim.report.folder import new_folder
+    from trundle.sim.report.folder import REPORT, new_folder
 
     with progress_bar(wanted=options["sandbox"] != "off") as progress:
         result = compare.compare(out=out or (None if as_json else new_folder()), progress=progress, **options)
     if as_json:
-        click.echo(json.dumps(result.to_dict(), indent=2))
+        print_json(**result.to_dict())
     else:
         print_rows([report.HEADINGS, *map(report.cells, result.entries)])
         say()
-        if causes := [(one.robot, one_line(one.likely_cause, 130)) for one in result.entries if one.likely_cause]:
+        if causes := [(one.robot, report.short_cause(one)) for one in result.entries if one.likely_cause]:
             print_rows(causes)
             say()
-        files = [("Report", report.REPORT), ("Marks", report.MARKS)]
+        files = [("Report", REPORT), ("Marks", report.MARKS)]
         print_rows(
             [("Seed", str(result.seed)), *((name, str(result.folder / file)) for name, file in files if result.folder)]
         )

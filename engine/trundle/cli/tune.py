@@ -1,14 +1,13 @@
 """`trundle tune` and `trundle sweep`."""
 
-import json
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from trundle.cli.options import executor_options, json_option, simulation_options, tracks_option
-from trundle.cli.terminal import print_rows, progress_bar, say
+from trundle.cli.terminal import print_json, print_rows, progress_bar, say
 from trundle.errors import InputError
-from trundle.text import command_line
+from trundle.text import command_line, one_line
 
 if TYPE_CHECKING:
     from trundle.sim.results import Summary
@@ -22,6 +21,13 @@ def _arguments(options: dict[str, Any]) -> dict[str, Any]:
         raise InputError("--param names the same parameter twice.")
     track = options.pop("track")
     return options | {"params": params, "tracks": [*[track] * bool(track), *options["tracks"]]}
+
+
+def _as_typed(options: dict[str, Any]) -> str:
+    from trundle.sim.account import option_words
+    from trundle.sim.settings import read_settings
+
+    return command_line(option_words(read_settings(options)))
 
 
 def _figures(summary: "Summary", lap_s: float | None) -> str:
@@ -51,22 +57,23 @@ def tune(as_json: bool, **options: Any) -> int:
     with progress_bar(wanted=options["sandbox"] != "off") as progress:
         result = tune.tune(progress=progress, **_arguments(options))
     if as_json:
-        click.echo(json.dumps(result.to_dict(), indent=2))
+        print_json(**result.to_dict())
     else:
-        say(command_line(result.options), "green" if result.is_met else "yellow", bold=True)
+        say(_as_typed(result.options), "green" if result.is_met else "yellow", bold=True)
         rows = [
             ("Before", _figures(result.before, result.before_lap_s)),
             ("After", _figures(result.after, result.after_lap_s)),
+            *([("Likely cause", result.likely_cause)] if result.likely_cause else []),
+            ("Worst run", result.replay),
             ("Seed", f"{result.seed} for the search, and {result.fresh_seed} for these figures"),
             ("Trials", f"{result.trials}, of which {result.stopped_early} were stopped early"),
             ("Study", str(result.study)),
         ]
         print_rows(rows, "  ")
     if not result.is_met:
-        say(
-            f"That is not {percent(result.required)} ok with a lap on each track. Try other ranges, or more --trials.",
-            err=True,
-        )
+        is_short = result.after.share_ok >= result.required and result.after_lap_s is None
+        cure = "Try a longer --duration." if is_short else "Try other ranges, or more --trials."
+        say(f"That is not {percent(result.required)} ok with a lap on each track. {cure}", err=True)
     return 0 if result.is_met else 1
 
 
@@ -90,19 +97,24 @@ def sweep(out: str | None, as_json: bool, **options: Any) -> int:
     with progress_bar(wanted=options["sandbox"] != "off") as progress:
         result = sweep.sweep(out=out or (None if as_json else new_folder()), progress=progress, **_arguments(options))
     if as_json:
-        click.echo(json.dumps(result.to_dict(), indent=2))
+        print_json(**result.to_dict())
     else:
         rows = [
-            [*(f"{value:g}" for value in values.values()), percent(summary.share_ok), f"{lap_s:.2f}" if lap_s else ""]
-            for values, summary, lap_s, _ in result.points
+            [
+                *(f"{value:.10g}" for value in point.values.values()),
+                percent(point.summary.share_ok),
+                f"{point.lap_s:.2f}" if point.lap_s else "",
+                one_line(point.likely_cause or "", 100),
+            ]
+            for point in result.points
         ]
-        print_rows([[*result.points[0].values, "Ok", "Lap, s"], *rows])
+        print_rows([[*result.points[0].values, "Ok", "Lap, s", "Likely cause"], *rows])
         say()
-        best = command_line(result.options) if result.best else "none has that and a lap"
+        best = _as_typed(result.options) if result.options else "none has that and a lap"
         files = [
             (name, str(result.folder / file))
             for name, file in (("Plot", sweep.PLOT), ("Table", sweep.TABLE))
-            if result.folder
+            if result.folder and (result.folder / file).exists()
         ]
         print_rows([(f"Quickest with {percent(result.required)} ok", best), ("Seed", str(result.seed)), *files])
     return 0 if any(point.summary.ok for point in result.points) else 1

@@ -1,6 +1,7 @@
 """Who takes part: the robots that are named, and the submissions in a class's folder."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,11 +11,14 @@ from typing import NamedTuple
 from trundle import registry
 from trundle.errors import InputError
 from trundle.files import MB, decode, read_bytes
+from trundle.sim.contest.unpacking import unpacked
 from trundle.text import one_line
 
 MOST_ENTRIES = 2000
 _ARCHIVES, _HELPERS = (".zip", ".whl"), (".c", ".cpp")
-_CLUTTER = {"__pycache__", "__MACOSX", "trundle-results"}
+_CLUTTER = {"__pycache__", "__MACOSX", "trundle-results", "Thumbs.db", "desktop.ini"}
+_PARTS = (".toml", ".h", ".hpp", *_HELPERS)
+"""Of files that may belong to the submissions beside them."""
 
 
 class Entrant(NamedTuple):
@@ -24,23 +28,58 @@ class Entrant(NamedTuple):
     """It lies among other people's, and drives the class's body."""
 
 
-def find_entrants(arguments: Sequence[str]) -> list[Entrant]:
-    found: list[Entrant] = []
-    for argument in dict.fromkeys(arguments):
-        if argument in registry.installed().robots or not os.path.isdir(argument):
-            if argument not in registry.installed().robots and not os.path.exists(argument) and ":" not in argument:
-                raise InputError(f"{argument}: no such robot, file or folder.")
-            found.append(Entrant(argument, argument, False))
-        elif _is_one_robot(Path(argument), among_others=len(arguments) > 1):
-            found.append(Entrant(argument, argument, False))
-        elif submissions := _submissions(Path(argument)):
-            found += [Entrant(path.name, _as_a_path(_inside(path)), True) for path in submissions]
-        else:
+def find_entrants(arguments: Sequence[str]) -> tuple[list[Entrant], list[str]]:
+    """Also the names of what lies among the submissions, and is none."""
+    if not arguments:
+        raise InputError("Name the robots to compare, or a folder of them.")
+    found: dict[str, Entrant] = {}
+    skipped: list[str] = []
+    for argument in arguments:
+        if not (folder := _class_of(argument, among_others=len(arguments) > 1)):
+            found.setdefault(argument, Entrant(argument, argument, False))
+            continue
+        if not (submissions := _submissions(folder)):
             raise InputError(f"{argument}: there is no robot in this folder.")
+        for path in submissions:
+            robot = _as_a_path(_inside(path))
+            found[robot] = Entrant(path.name, robot, True)
+        others = sorted({*_children(folder)} - {*submissions})
+        skipped += [_shown(path.name) for path in others if path.suffix.lower() not in _PARTS]
     if len(found) > MOST_ENTRIES:
         raise InputError(f"That is {len(found):,} robots, and the limit is {MOST_ENTRIES:,}.")
-    counts = Counter(one.name for one in found)
-    return [one._replace(name=one_line(one.name if counts[one.name] == 1 else one.robot, 200)) for one in found]
+    counts = Counter(_shown(one.name) for one in found.values())
+    names = (one.name if counts[_shown(one.name)] == 1 else one.robot for one in found.values())
+    return [one._replace(name=_shown(name)) for one, name in zip(found.values(), names, strict=True)], skipped
+
+
+def _shown(name: str) -> str:
+    """macOS keeps a letter and its accent apart, and a spreadsheet would not match that with a class list."""
+    return one_line(unicodedata.normalize("NFC", name), 200)
+
+
+def _class_of(argument: str, *, among_others: bool) -> Path | None:
+    """The folder that holds the submissions, or None if the argument is one robot."""
+    path = Path(argument)
+    if argument in registry.installed().robots:
+        return None
+    if not os.path.exists(argument) and ":" not in argument:
+        raise InputError(f"{argument}: no such robot, file or folder.")
+    if os.path.isdir(argument):
+        if _is_one_robot(path, among_others=among_others):
+            return None
+        inner = _inside(path)
+        return inner if _is_a_class(inner) else path
+    if among_others or path.suffix.lower() != ".zip" or not os.path.isfile(argument):
+        return None
+    inner = _inside(unpacked(path))
+    return inner if _is_a_class(inner) else None
+
+
+def _is_a_class(path: Path) -> bool:
+    """As against one robot in several files. Of what a zip or a wrapping folder holds."""
+    if not path.is_dir() or len(submissions := _submissions(path)) < 2:
+        return False
+    return not _is_one_robot(path, among_others=not any(one.is_dir() for one in submissions))
 
 
 def _as_a_path(path: Path) -> str:
@@ -66,8 +105,9 @@ def _submissions(folder: Path) -> list[Path]:
     suffixes = {suffix for runtime in registry.installed().runtimes.values() for suffix in runtime.suffixes}
 
     def is_one(path: Path) -> bool:
-        if path.is_dir():
-            return not (path / "report.html").exists() and not (path / "pyvenv.cfg").exists()
+        if os.path.isdir(path):  # unless it is a virtual environment, or holds nothing but Trundle's results
+            is_results = all(os.path.exists(path / name) for name in ("report.html", "result.json"))
+            return not os.path.exists(path / "pyvenv.cfg") and not (is_results and not _submissions(path))
         return path.suffix.lower() in suffixes and (path.suffix.lower() not in _HELPERS or _mentions(path, "setup"))
 
     return list(filter(is_one, _children(folder)))
@@ -77,7 +117,8 @@ def _is_one_robot(folder: Path, *, among_others: bool) -> bool:
     programs = [
         path
         for path in _submissions(folder)
-        if path.suffix.lower() in _ARCHIVES or _mentions(path, "RobotBase" if path.suffix == ".py" else "void setup")
+        if (suffix := path.suffix.lower()) in _ARCHIVES
+        or _mentions(path, "RobotBase" if suffix == ".py" else "void setup")
     ]
     if (folder / "pyproject.toml").exists() or (folder / "__init__.py").exists():
         return True

@@ -3,15 +3,18 @@
 import base64
 import csv
 import json
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from trundle.files import replacing
-from trundle.sim.contest.standings import Comparison, Entry
+from trundle.sim.contest.standings import Comparison, Entry, Lead
 from trundle.sim.report import verdict
+from trundle.sim.report.folder import REPORT, RESULT
 from trundle.sim.report.tables import as_text
-from trundle.text import command_line, one_line, printable, sentence
+from trundle.text import one_line, printable, sentence
 
-MARKS, REPORT, RESULT = "marks.csv", "report.html", "result.json"
+MARKS = "marks.csv"
 HEADINGS = "Rank", "Robot", "Ok", "95% interval", "Lap, s", "95% interval", "Credit", "Lead over the next"
 _NOT_RUN = {"load_error": "does not load", "unsupported": "unsupported: not its author's fault"}
 
@@ -27,18 +30,23 @@ def cells(entry: Entry) -> list[str]:
         " to ".join(map(verdict.percent, summary.interval)),
         f"{entry.lap_s:.2f}" if entry.lap_s else "",
         " to ".join(f"{end:.2f}" for end in entry.lap_interval or ()),
-        verdict.percent(entry.credit),
-        entry.lead.text if entry.lead else "",
+        verdict.percent(entry.credit or 0),
+        _lead_text(entry.lead) if entry.lead else "",
     ]
 
 
-def replay_of(entry: Entry) -> str:
-    """Its worst run."""
-    return verdict.replay_command(entry.worst[0], entry.worst[1].run) if entry.runs else ""
+def _lead_text(lead: Lead) -> str:
+    p = "p < 0.001" if lead.p < 0.001 else f"p = {lead.p:.2g}"
+    return {"stability": "more stable", "speed": "quicker", None: "may be chance"}[lead.by] + f" ({p})"
+
+
+def short_cause(entry: Entry) -> str:
+    """For a row that begins with its name, so without the path at which an error begins."""
+    text = entry.likely_cause or ""
+    return one_line(re.sub(rf"^{re.escape(entry.path)}(: | does not load: | (?=has |holds ))", "", text), 160)
 
 
 def write_marks(path: Path, comparison: Comparison) -> None:
-    """An entry that is unsupported gets no credit at all, not 0: its mark is the teacher's to give."""
     with replacing(path) as file:
         file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
         writer = csv.writer(file)
@@ -47,19 +55,19 @@ def write_marks(path: Path, comparison: Comparison) -> None:
             "lap_s", "lap_low_s", "lap_high_s", "likely_cause", "replay", "sha256",
         ])  # fmt: skip
         for entry in comparison.entries:
-            marks = [None, None] if entry.status == "unsupported" else [entry.credit, entry.mean_progress]
             summary = entry.summary
             shares = (
                 [summary.runs, summary.ok, round(summary.share_ok, 6), *summary.interval] if summary else [None] * 5
             )
-            texts = as_text(one_line(entry.likely_cause, 1000)), printable(replay_of(entry))
+            texts = as_text(one_line(entry.likely_cause or "", 1000)), printable(entry.replay or "")
             writer.writerow([
-                entry.rank, as_text(entry.robot), entry.status, *marks, *shares,
+                entry.rank, as_text(entry.robot), entry.status, entry.credit, entry.progress, *shares,
                 entry.lap_s, *(entry.lap_interval or [None] * 2), *texts, entry.sha256,
             ])  # fmt: skip
 
 
-def write_folder(folder: Path, comparison: Comparison) -> None:
+def write_folder(folder: Path, comparison: Comparison, pictures: Mapping[str, list[bytes]]) -> None:
+    """`pictures` has one for each track, by the path of the entry."""
     from trundle.sim.report.page import render  # imports jinja2
 
     write_marks(folder / MARKS, comparison)
@@ -70,9 +78,8 @@ def write_folder(folder: Path, comparison: Comparison) -> None:
         comparison=comparison,
         headings=HEADINGS,
         cells=cells,
-        replay_of=replay_of,
         sentence=sentence,
-        command=command_line(comparison.command),
+        pictures=pictures,
         encoded=lambda picture: base64.b64encode(picture).decode(),
     )
     with replacing(folder / REPORT) as file:

@@ -24,10 +24,10 @@ _STYLE: Any = {
 _MOST_LABELLED, _MOST_TICKS = 12, 12
 
 
-def write_plot(path: Path, sweep: "Sweep") -> None:
+def write_plot(path: Path, sweep: "Sweep", title: str) -> None:
     with matplotlib.rc_context(_STYLE):
         figure = Figure((12, 5), dpi=110, layout="constrained")
-        figure.suptitle(one_line(sweep.title, 110), x=0.01, ha="left", fontweight="bold")
+        figure.suptitle(one_line(title, 110), x=0.01, ha="left", fontweight="bold")
         left, right = figure.subplots(1, 2)
         left.set_title(_SHARE)
         right.set_title(_LAP)
@@ -54,9 +54,8 @@ def _draw_curves(left: Any, right: Any, sweep: "Sweep") -> None:
     right.plot(xs, laps, "o-", color=_BLUE, markerfacecolor="white", label="fails too often")
     right.plot(xs[is_met], laps[is_met], "o", color=_BLUE, label="stable")
     if sweep.best:
-        right.plot(
-            sweep.best.values[name], sweep.best.lap_s, "*", color=_ORANGE, markersize=16, label="the quickest of those"
-        )
+        at = xs == sweep.best[name]
+        right.plot(xs[at], laps[at], "*", color=_ORANGE, markersize=16, label="the quickest of those")
     right.set_xlim(left.get_xlim())
     right.set_ylim(0, 1.08 * right.get_ylim()[1])
     right.legend(frameon=False, loc="lower left")
@@ -84,7 +83,7 @@ def _draw_maps(left: Any, right: Any, sweep: "Sweep") -> None:
                 ink = "white" if sum(image.to_rgba(value)[:3]) < 1.6 else "black"
                 axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", color=ink, fontsize=8)
         if sweep.best:
-            x, y = xs.index(sweep.best.values[names[0]]), ys.index(sweep.best.values[names[1]])
+            x, y = xs.index(sweep.best[names[0]]), ys.index(sweep.best[names[1]])
             axes.plot(
                 x + np.array([-1, 1, 1, -1, -1]) / 2, y + np.array([-1, -1, 1, 1, -1]) / 2, color=_ORANGE, linewidth=2.5
             )

@@ -1,20 +1,26 @@
 """What may be varied, and the jobs that values of it make."""
 
+import logging
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from trundle.errors import InputError
+from trundle.sim.account import result_of, warnings_of
 from trundle.sim.batching import cores
 from trundle.sim.body import numbers
-from trundle.sim.job import Job, choose_body, load_program, make_job, with_own_body, with_seed
-from trundle.sim.settings import Settings, option_name
+from trundle.sim.job import Job, make_job, with_seed
+from trundle.sim.loading import choose_body, load_program, with_own_body
+from trundle.sim.results import Result
+from trundle.sim.settings import Settings
 from trundle.sim.track.load import Track
+from trundle.sim.tuning.trials import Candidate, Values
+from trundle.text import suggest
 
-Values = dict[str, float]
 Ranges = Mapping[str, str | Sequence[float]]
+REQUIRED = 0.95
+INSTALL = 'the tune extra. Install it: pip install "trundle[tune]"'
 _SETTINGS = "speed", "size", "sensor_distance"
 _DIGITS = 4
 """Of a value, so that the one that is printed is the one that was tried."""
@@ -38,11 +44,6 @@ class Axis(NamedTuple):
         return round(value) if self.is_whole else min(max(float(f"{value:.{_DIGITS}g}"), self.low), self.high)
 
 
-def need_library(name: str) -> None:
-    if not find_spec(name):
-        raise InputError('This needs the tune extra. Install it: pip install "trundle[tune]"')
-
-
 class Space:
     def __init__(self, given: Settings, tracks: Mapping[str, Track], ranges: Ranges, *, on_a_grid: bool) -> None:
         if not ranges:
@@ -51,9 +52,15 @@ class Space:
         self._body, self._guess = choose_body(self.given)
         self._program = load_program(self.given, self._body)
         self.first_jobs = self.jobs({})
-        self.axes = [self._axis(name, text, on_a_grid) for name, text in ranges.items()]
-        for ends in ([axis.low for axis in self.axes], [axis.high for axis in self.axes]):
-            self.jobs(self.values(ends))  # so that a value that cannot be is refused now
+        self.required = REQUIRED if given.require is None else given.require
+        try:
+            self.axes = [self._axis(name, text, on_a_grid) for name, text in ranges.items()]
+            for ends in ([axis.low for axis in self.axes], [axis.high for axis in self.axes]):
+                self.jobs(self.values(ends))  # so that a value that cannot be is refused now
+        except InputError as error:
+            raise InputError(str(error).replace("--set ", "--param ", 1)) from None
+        for warning in warnings_of(self.first_jobs[0]):
+            logging.getLogger("trundle").warning(warning)
 
     def values(self, numbers: Sequence[float]) -> Values:
         return {axis.name: axis.tidy(number) for axis, number in zip(self.axes, numbers, strict=True)}
@@ -85,19 +92,24 @@ class Space:
         with ThreadPoolExecutor(cores.count()) as builder:
             return list(builder.map(self.jobs, several))
 
-    def options(self, values: Values) -> list[str]:
-        """The words that give a command these values, and the robot's others that were set."""
+    def options(self, values: Values) -> dict[str, Any]:
+        """The keywords that give `batch` these values, and the robot's others that were set."""
         given = self.settings(values)
-        words = [word for name, value in given.set.items() for word in ("--set", f"{name}={value}")]
-        return words + [
-            word
-            for axis in self.axes
-            if axis.owner == "setting"
-            for word in (option_name(axis.key), str(values[axis.name]))
+        sets = {name: values.get(name, self._program.parameters.get(name, value)) for name, value in given.set.items()}
+        return ({"set": sets} if sets else {}) | {
+            axis.key: values[axis.name] for axis in self.axes if axis.owner == "setting"
+        }
+
+    def results(self, candidate: Candidate) -> list[Result]:
+        """Its batch on each track, for the commands that replay its runs."""
+        given = self.settings(candidate.values)
+        return [
+            result_of(job, track, given.but(track=name), candidate.runs[index], job.program.confinement.level)
+            for index, (job, (name, track)) in enumerate(zip(candidate.jobs, self.tracks.items(), strict=True))
         ]
 
     def _axis(self, name: str, given: str | Sequence[float], on_a_grid: bool) -> Axis:
-        words = given.split(":") if isinstance(given, str) else list(map(str, given))
+        words = list(map(str, given)) if isinstance(given, list | tuple) else str(given).split(":")
         try:
             low, high, *rest = map(float, words)
         except ValueError:
@@ -113,7 +125,11 @@ class Space:
         points, plain = int(rest[0]) if rest else 0, name.removeprefix(numbers.PREFIX)
         if name not in self._program.parameters and plain in (*_SETTINGS, *numbers.NAMES) and not self._takes(name, 1):
             return Axis(name, "setting" if plain in _SETTINGS else "body", low, high, False, points)
+        if name.startswith(numbers.PREFIX):
+            raise InputError(f"--param {name}: a body has no such number. {suggest(plain, numbers.NAMES, 'numbers')}")
         value = load_program(self.given.but(set=self.given.set | {name: math.ceil(low)}), self._body).parameters[name]
+        if isinstance(value, bool):
+            raise InputError(f"--param {name}: it is true or false, and has no range. Try each with --set.")
         # A #define takes fractions too, but gets them only if the range is written with some.
         is_whole = isinstance(value, int) and not ("." in "".join(words[:2]) and self._takes(name, low + 0.5))
         if is_whole and math.ceil(low) >= math.floor(high):

@@ -15,7 +15,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from trundle.errors import InputError, naming
 from trundle.files import FORMAT, check_format, check_writable
-from trundle.sim.tuning.space import Axis, Values
+from trundle.sim.tuning.space import Axis
+from trundle.sim.tuning.trials import Values
 from trundle.text import one_line
 
 _NAME = "trundle"

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from trundle.sim.batching.batch import Batch, run_batches
 from trundle.sim.batching.executor import Executor
-from trundle.sim.contest.standings import lap_of
+from trundle.sim.contest.ranking import lap_of
 from trundle.sim.job import Job
 from trundle.sim.results import Outcome, RunResult, Summary
-from trundle.sim.tuning.space import Values
+
+Values = dict[str, float]
 
 
 @dataclass
@@ -40,6 +41,13 @@ class Candidate:
         """The median, added up over the tracks. Infinite if it has none on one of them."""
         laps = ([lap for run in runs if (lap := lap_of(run))] for runs in self.runs.values())
         return sum(statistics.median(found) if found else math.inf for found in laps)
+
+    @property
+    def shown_lap_s(self) -> float | None:
+        return round(self.lap_s, 3) if self.lap_s < math.inf else None
+
+    def meets(self, required: float) -> bool:
+        return self.share_ok >= required - 1e-9
 
     @property
     def reach_mm(self) -> float:

@@ -9,6 +9,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,20 +19,19 @@ from trundle.files import FORMAT
 from trundle.sim.api import PathLike, Progress
 from trundle.sim.batching.batch import worker_count
 from trundle.sim.batching.executor import Executor, executor_for
-from trundle.sim.job import warnings_of
+from trundle.sim.contest.ranking import likely_cause, worst_replay
 from trundle.sim.report.folder import RESULTS
 from trundle.sim.results import Summary
 from trundle.sim.settings import OF_THE_BATCH, read_settings
 from trundle.sim.track.load import load_tracks
-from trundle.sim.tuning.space import Ranges, Space, Values, need_library
-from trundle.sim.tuning.trials import Candidate, run_more
-from trundle.text import command_line
+from trundle.sim.tuning.space import INSTALL, Ranges, Space
+from trundle.sim.tuning.trials import Candidate, Values, run_more
 
 if TYPE_CHECKING:
     from trundle.sim.tuning.study import Study, Tried
 
 log = logging.getLogger("trundle")
-TRIALS, REQUIRED, MOST_TRIALS = 60, 0.95, 100_000
+TRIALS, MOST_TRIALS = 60, 100_000
 _TOGETHER = 4
 """Trials that are asked for at once. It is not the number of workers, so that the result does not depend on that."""
 _RUNGS = 0.1, 0.3, 1
@@ -44,9 +44,11 @@ _FAILS = 1e6
 
 @dataclass(frozen=True)
 class Tuning:
+    """Its fields are the keys of the JSON."""
+
     best: Values
-    options: list[str]
-    """The words that give `batch` or `view` those values."""
+    options: dict[str, Any]
+    """The keywords that give `batch` or `run` those values."""
     before: Summary
     after: Summary
     """Both are of fresh seeds, over all the tracks."""
@@ -56,6 +58,10 @@ class Tuning:
     required: float
     is_met: bool
     """On each track, with a lap."""
+    likely_cause: str | None
+    """Of most of the failures that are left."""
+    replay: str
+    """The command that repeats the worst run with those values."""
     seed: int
     fresh_seed: int
     trials: int
@@ -63,23 +69,8 @@ class Tuning:
     study: Path
 
     def to_dict(self) -> dict[str, Any]:
-        plain = (
-            "best",
-            "before_lap_s",
-            "after_lap_s",
-            "required",
-            "is_met",
-            "seed",
-            "fresh_seed",
-            "trials",
-            "stopped_early",
-        )
-        return {"format": FORMAT, **{key: getattr(self, key) for key in plain}} | {
-            "set": command_line(self.options),
-            "before": self.before.to_dict(),
-            "after": self.after.to_dict(),
-            "study": str(self.study),
-        }
+        summaries = {"before": self.before.to_dict(), "after": self.after.to_dict()}
+        return {"format": FORMAT, "version": __version__} | vars(self) | summaries | {"study": str(self.study)}
 
 
 def tune(
@@ -97,10 +88,11 @@ def tune(
 
     `study` is the SQLite file from which it resumes. By default, one in trundle-results is named after the arguments.
     """
-    need_library("optuna")
+    if not find_spec("optuna"):
+        raise InputError(f"This needs {INSTALL}")
     from trundle.sim.tuning.study import open_study
 
-    if not 1 <= trials <= MOST_TRIALS:
+    if trials not in range(1, MOST_TRIALS + 1):
         raise InputError(f"--trials must be from 1 to {MOST_TRIALS:,}.")
     given = read_settings({"robot": robot, **options}, settings)
     space = Space(given, load_tracks(tracks, given), params, on_a_grid=False)
@@ -109,9 +101,7 @@ def tune(
             raise InputError(
                 f"{job.scene.settings.track}: there are no laps to quicken, as {job.scene.why_no_laps}. Give it gates."
             )
-    for warning in warnings_of(space.first_jobs[0]):
-        log.warning(warning)
-    required, subject = REQUIRED if given.require is None else given.require, _subject(space, given.seed)
+    subject = _subject(space, given.seed)
     path = Path(study) if study else RESULTS / f"tune-{subject[:10]}.db"
 
     with (
@@ -121,30 +111,27 @@ def tune(
         if opened.tried:
             log.info(f"Resuming {path}, which has {len(opened.tried)} trials.")
         steps = trials + 2 * len(_FINALISTS)
-        tuner = _Tuner(
-            space, opened, executor, required, lambda done: progress(min(done, steps), steps) if progress else None
-        )
+        tuner = _Tuner(space, opened, executor, lambda done: progress(min(done, steps), steps) if progress else None)
         tuner.search(trials)
         before, after = tuner.confirm(tuner.choose())
+    results = space.results(after)
     return Tuning(
         best=after.values,
         options=space.options(after.values),
         before=before.summary,
         after=after.summary,
-        before_lap_s=_finite(before.lap_s),
-        after_lap_s=_finite(after.lap_s),
-        required=required,
-        is_met=after.share_ok >= required - 1e-9 and after.lap_s < math.inf,
+        before_lap_s=before.shown_lap_s,
+        after_lap_s=after.shown_lap_s,
+        required=space.required,
+        is_met=after.meets(space.required) and after.lap_s < math.inf,
+        likely_cause=likely_cause(run for result in results for run in result.runs),
+        replay=worst_replay(results),
         seed=opened.seed,
         fresh_seed=after.jobs[0].seed,
         trials=len(opened.tried),
         stopped_early=sum(one.stopped_early for one in opened.tried),
         study=path,
     )
-
-
-def _finite(seconds: float) -> float | None:
-    return round(seconds, 3) if seconds < math.inf else None
 
 
 def _subject(space: Space, seed: int | None) -> str:
@@ -160,12 +147,11 @@ def _subject(space: Space, seed: int | None) -> str:
 
 
 class _Tuner:
-    def __init__(
-        self, space: Space, study: "Study", executor: Executor, required: float, report: Callable[[float], None]
-    ) -> None:
+    def __init__(self, space: Space, study: "Study", executor: Executor, report: Callable[[float], None]) -> None:
         self._space, self._study, self._executor, self._report = space, study, executor, report
-        self._runs, self._required = space.given.runs, required
-        self._aim = (1 + required) / 2  # one that only just meets the share would miss it on every other set of seeds
+        self._runs, self._required = space.given.runs, space.required
+        # One that only just meets the share would miss it on every other set of seeds.
+        self._aim = (1 + space.required) / 2
         self._steps_done = 0
 
     def search(self, trials: int) -> None:
