@@ -1,5 +1,6 @@
 """Checks of a covering that share no code with the plugin."""
 
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -22,16 +23,22 @@ def validate(puzzle, level, sizes, path=False, planar=False):
     assert set(cells) == region(puzzle, level)
     for piece in level["pieces"]:
         assert len(piece) in sizes
-        pairs = [pair for pair in combinations(range(len(piece)), 2) if touch(puzzle, *(piece[at] for at in pair))]
-        joined = {0}
-        for _ in piece:
-            joined.update(*(pair for pair in pairs if joined.intersection(pair)))
-        assert len(joined) == len(piece)
-        if path:
-            assert len(pairs) == len(piece) - 1
-            assert all(sum(at in pair for pair in pairs) <= 2 for at in joined)
-        if planar:
-            assert np.linalg.matrix_rank(np.subtract(piece, piece[0])) <= 2
+        validate_piece(puzzle, moved(piece), path, planar)
+
+
+@cache
+def validate_piece(puzzle, cells, path, planar):
+    piece = list(cells)
+    pairs = [pair for pair in combinations(range(len(piece)), 2) if touch(puzzle, *(piece[at] for at in pair))]
+    joined = {0}
+    for _ in piece:
+        joined.update(*(pair for pair in pairs if joined.intersection(pair)))
+    assert len(joined) == len(piece)
+    if path:
+        assert len(pairs) == len(piece) - 1
+        assert all(sum(at in pair for pair in pairs) <= 2 for at in joined)
+    if planar:
+        assert np.linalg.matrix_rank(np.subtract(piece, piece[0])) <= 2
 
 
 def moved(cells):

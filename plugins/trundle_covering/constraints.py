@@ -1,5 +1,6 @@
 """Rules for the pieces, kept while each grows."""
 
+from functools import lru_cache
 from operator import mul, sub
 
 from trundle_covering.lattice import Cell, Lattice
@@ -30,6 +31,7 @@ class Watcher:
 class Path(Watcher):
     def __init__(self, lattice: Lattice) -> None:
         super().__init__(lattice)
+        self._neighbours = lru_cache(4096)(lattice.neighbours)
         self._ends: dict[Cell, tuple[Cell, Cell]] = {}
         """For each cell, the chain's two ends once it was added."""
 
@@ -37,7 +39,7 @@ class Path(Watcher):
         if not self._ends:
             self._checked = cell, (cell, cell)
             return True
-        touched = [near for near in self.lattice.neighbours(cell) if near in self._ends]
+        touched = [near for near in self._neighbours(cell) if near in self._ends]
         head, tail = next(reversed(self._ends.values()))
         self._checked = cell, (cell, tail if touched == [head] else head)
         return touched in ([head], [tail])

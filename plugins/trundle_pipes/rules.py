@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from trundle_pipes import tiles
@@ -56,15 +56,14 @@ class Grid(NamedTuple):
         """The cells and the direction of a legal move."""
         match = _MOVE.fullmatch(move)
         assert match
-        side, run = _SIDE_OF[match[3]], [(int(match[1]) - 1) * self.cols + int(match[2]) - 1]
-        onward = RIGHT if side in (LEFT, RIGHT) else DOWN
-        while (cell := self.beside(run[-1], onward)) is not None and tiles.can_move(state[cell]):
-            run.append(cell)
-        return tuple(run), side
+        side, row_end = _SIDE_OF[match[3]], int(match[1]) * self.cols
+        first = row_end - self.cols + int(match[2]) - 1
+        line = range(first, row_end) if side in (LEFT, RIGHT) else range(first, len(state), self.cols)
+        return tuple(takewhile(lambda cell: tiles.can_move(state[cell]), line)), side
 
     def apply(self, state: State, move: str) -> State:
         run, side = self.run_of(state, move)
-        after, by = [tiles.waited(tile) for tile in state], 1 if side in (RIGHT, DOWN) else -1
+        after, by = list(map(tiles.waited, state)), 1 if side in (RIGHT, DOWN) else -1
         for index, cell in enumerate(run):
             after[run[(index + by) % len(run)]] = tiles.moved(state[cell])
         return tuple(after)

@@ -1,6 +1,7 @@
 """A tile is a number: four bits of openings, two for being the start or the end, and then its kind."""
 
 from enum import IntEnum
+from functools import cache
 
 UP, RIGHT, DOWN, LEFT = SIDES = 1, 2, 4, 8
 OPENINGS, START, END = 15, 16, 32
@@ -35,6 +36,7 @@ def with_kind(tile: int, kind: int) -> int:
     return tile & (OPENINGS | START | END) | kind << _KIND_SHIFT
 
 
+@cache
 def can_move(tile: int) -> bool:
     return Kind.FIXED < kind_of(tile) <= Kind.TURNING
 
@@ -58,11 +60,13 @@ def facings(tile: int) -> list[int]:
     return sorted({turned(tile, quarters) for quarters in range(4)}) if kind_of(tile) == Kind.TURNING else [tile]
 
 
+@cache
 def moved(tile: int) -> int:
     kind = kind_of(tile)
     return with_kind(tile, Kind.FIXED) if kind == Kind.ONCE else turned(tile) if kind == Kind.TURNING else tile
 
 
+@cache
 def waited(tile: int) -> int:
     """After a move anywhere on the board."""
     kind = kind_of(tile)

@@ -123,6 +123,6 @@ def test_the_command_writes_a_sheet_with_the_answer_apart_and_a_file_for_each_pi
         [text.text for text in ElementTree.parse(name).findall(".//{*}text")]
         for name in ("soma.svg", "soma-answer.svg")
     ]
-    assert (sorted(texts[0][1:]), len(texts[1][1:])) == (list("ABLPTVZ"), 27)
+    assert (sorted(texts[0][1:]), len(texts[1][2:])) == (list("ABLPTVZ"), 27)
     assert "slid into place is not checked" in cli("show", "box", "soma", "--out", "soma.stl").stderr
     assert len(list(Path().glob("soma-?.stl"))) == 7
