@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Or each of the many processes that tests and benchmarks start would compile Trundle's source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench firmata
+.PHONY: demo test lint check-install bench firmata
 
 demo: $(VENV)/.installed
 	$(BIN)/trundle batch three-way circuit
@@ -19,6 +19,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
+
+check-install: $(VENV)/.installed-dev
+	$(BIN)/python tests/check_install.py wheel
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/batch.py
