@@ -83,11 +83,7 @@ class _Lane:
         """The sketch calls this when it may do no more steps, or its console is full."""
         try:
             self._take_news()
-            while (
-                not self._link.steps_allowed
-                and not self._machine.shared["pins"]["stepped"]
-                and not self._driver.stopping
-            ):
+            while not (self._link.steps_allowed or self._machine.shared["pins"]["stepped"] or self._driver.stopping):
                 if self._steps_left:
                     self._allow_steps()
                 elif self._last:
@@ -105,10 +101,9 @@ class _Lane:
             (console := driver.consoles[self._slot]).write(shared["console"][:length].tobytes())
             shared["console_length"], shared["console_is_open"] = 0, not console.is_full
         if not self._steps_left or self._link.steps_allowed:
-            warnings = tuple(
-                remarks.warnings(shared, driver.sites, driver.world.body, driver.world.has_ended(self._slot))
-            )
-            driver.noticed[self._slot] = Remarks(remarks.loop_hz(shared, driver.world.time_us(self._slot)), warnings)
+            world, slot = driver.world, self._slot
+            warnings = tuple(remarks.warnings(shared, driver.sites, world.body, world.has_ended(slot)))
+            driver.noticed[slot] = Remarks(remarks.loop_hz(shared, world.time_us(slot)), warnings)
 
 
 class SketchDriver:

@@ -16,6 +16,6 @@ def is_sketch(robot: str) -> bool:
     if robot.lower().endswith(".zip"):
         import zipfile
 
-        with suppress(OSError, zipfile.BadZipFile, ValueError), zipfile.ZipFile(robot) as archive:
+        with suppress(OSError, zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(robot) as archive:
             return any(name.lower().endswith(SKETCH_SUFFIXES) for name in archive.namelist())
     return robot.lower().endswith(SKETCH_SUFFIXES + SOURCE_SUFFIXES)

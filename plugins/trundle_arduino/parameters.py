@@ -13,6 +13,7 @@ from trundle_arduino.tokens import Token, declarations, edited, split, tokens_of
 
 _DEFINE = re.compile(r"#\s*define\s+(\w+)\s")
 _PIN_CALL = re.compile(r"(pinMode|(digital|analog)(Read|Write)|attach|pulseIn|tone|digitalPinToInterrupt)\Z")
+_CHANGE = re.compile(r"([-+*/%&|^]|<<|>>)?=|\+\+|--")
 _QUALIFIERS = {"const", "constexpr", "static", "volatile", "inline", "PROGMEM"}
 _INTEGERS = r"(signed|unsigned|int|long|short|char|byte|word|size_t|u?int(8|16|32|64)_t)"
 _BITS = {"8|byte|char": 8, "64|long long": 64, "32|long": 32}
@@ -76,11 +77,7 @@ class Definitions:
                 words = [token.text for token in declaration] if declaration[-1].text == "}" else []
                 for before, (one, other) in zip(["", *words], pairwise(words), strict=False):
                     is_new = before.isidentifier() and before != "else"
-                    if (
-                        re.fullmatch(r"([-+*/%&|^]|<<|>>)?=|\+\+|--", other)
-                        and not is_new
-                        and before not in (".", "->")
-                    ):
+                    if _CHANGE.fullmatch(other) and not is_new and before not in (".", "->"):
                         changed.add(one)
                     elif one in ("++", "--"):
                         changed.add(other)

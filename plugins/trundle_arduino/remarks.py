@@ -64,9 +64,8 @@ def warnings(shared: Any, sites: Mapping[int, Site], body: Body, has_ended: bool
         if kind in _NOTES and not (kind == Note.WIDE_INT and site.name in named):
             named.add(site.name if kind == Note.WIDE_INT else None)
             facts = {"place": _place(site.file, site.line), "name": site.name, "site": number, "board": body.board}
-            yield one_line(
-                _NOTES[Note(kind)].format(pin=body.pins.label(number) if "{pin}" in _NOTES[Note(kind)] else "", **facts)
-            )
+            text = _NOTES[Note(kind)]
+            yield one_line(text.format(pin=body.pins.label(number) if "{pin}" in text else "", **facts))
 
 
 def fault(trap: Trap, shared: Any, sites: Mapping[int, Site]) -> Fault:

@@ -1,5 +1,6 @@
 import os
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,29 @@ def test_a_loose_file_is_not_joined_with_its_neighbours():
         run("class/ann.ino")
     with pytest.raises(RobotLoadError, match=r"2 sketches in this folder. Give one of them: ann.ino, cy.ino"):
         run("class")
+
+
+def test_a_zip_is_a_sketch_and_one_that_cannot_be_read_is_bad_input():
+    with zipfile.ZipFile("bot.zip", "w") as archive:
+        archive.writestr("bot-main/bot.ino", SAYS % "later()")
+        archive.writestr("bot-main/tab.ino", "int later() { return 5; }")
+    assert read_sketch("bot.zip").tabs == ("bot.ino", "tab.ino")
+    with zipfile.ZipFile("bot.zip", "a") as archive:
+        archive.writestr("new", "")
+        archive.getinfo("new").extract_version = 211
+    with pytest.raises(InputError, match=r"bot.zip: cannot read this archive"):
+        run("bot.zip")
+
+
+@pytest.mark.parametrize(
+    "files", [{f"{n}.ino": "" for n in range(200)}, dict.fromkeys(("a.ino", "b.ino"), " " * 10**6)]
+)
+def test_a_sketch_has_a_limit_of_files_and_of_bytes(files):
+    save("bot/bot.ino", SAYS % 1)
+    for name, text in files.items():
+        Path("bot", name).write_text(text)
+    with pytest.raises(RobotLoadError, match="200 files and 2 MB"):
+        read_sketch("bot")
 
 
 def test_prototypes_go_after_types_and_take_the_default_arguments():
@@ -158,6 +182,44 @@ def test_set_overrides_variables_constants_and_defines_and_leaves_the_file_alone
             run("bot", set={name: value})
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("#define A 1 /* one */ + 2 // three", "#define A 200 // three"),
+        ("#define A \\\n 1", "#define A \\\n 200"),
+        ("#define A 1 + \\\n 2\nint b;", "#define A 200 \\\n\nint b;"),
+        ("char unsigned A;", "char unsigned A = 200;"),
+    ],
+)
+def test_set_replaces_the_whole_value_and_nothing_else(before, after):
+    definitions = Definitions(Sketch(Path(), {"a.ino": before}, ("a.ino",)))
+    assert definitions.sketch_with(definitions.values({"A": "200"})).texts["a.ino"] == after
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [("int", "-32768 to 32767"), ("long unsigned", "0 to 4294967295"), ("int99999999999_t", "not a single number")],
+)
+def test_set_must_fit_the_type_on_an_uno(kind, message):
+    with pytest.raises(InputError, match=message):
+        Definitions(Sketch(Path(), {"a.ino": f"{kind} a = 1;"}, ("a.ino",))).values({"a": 2**32})
+
+
+def test_a_beginners_slips_get_one_warning_for_each_line():
+    slips = {
+        "if (x = 1) go();": "assigns, with =",
+        "x == 1;": "To assign, write =",
+        "go;": r"write \(\) after its name",
+        "if (!x <= 400) go();": "the ! applies only",
+        "if (digitalRead(2) == LOW); { go(); }": "ends the if",
+        "if (x) go(); while (x); x = x & 1 | 2;": None,
+    }
+    robot = sketch("\n".join(slips), top="int x; void go() {}")
+    told = trundle.run(robot, body=body(), duration=0.01).warnings
+    for line, (warning, words) in enumerate(zip(told, filter(None, slips.values()), strict=True), 3):
+        assert re.match(f"bot.ino:{line}: .*{words}", warning)
+
+
 def test_warnings_name_what_an_uno_would_do_otherwise():
     top = "int sign(int x) { if (x) return 1; }\nlong wait = 60 * 1000;\nvoid f() { int t = millis(); }\nint sum;"
     result = trundle.run(sketch(loop="sum += 1000; sign(0);", top=top), body=body(), duration=0.1, set={"sum": 1})
@@ -197,6 +259,14 @@ def test_a_macro_that_explodes_is_refused():
     top += "float a[] = {M6};"
     with pytest.raises(RobotLoadError, match=r"limit|memory|did not finish"):
         run(sketch(top=top))
+
+
+@pytest.mark.parametrize(
+    "marker", ['# 1 "\\x"', f'# {"9" * 5000} "a"', '# 1 "a\nb"'], ids=["escape", "number", "break"]
+)
+def test_what_only_looks_like_a_line_marker_does_no_harm(marker):
+    unit = Unit(f'# 1 "a.ino"\nvoid f() {{ g(); }} void g() {{}}\n{marker}\n')
+    assert "void g(); void f()" in unit.edited(prototypes(unit, ["a.ino"])).text
 
 
 @given(

@@ -11,6 +11,8 @@ from support import cli
 from trundle.runtime import Settings
 from trundle.sim.body.load import preset_text
 from trundle_arduino.guess import guess_body
+from trundle_arduino.guess.names import Names
+from trundle_arduino.sources import Sketch
 from trundle_robots.sketches import FOLDER
 
 
@@ -60,6 +62,47 @@ def test_with_no_names_the_directions_and_the_polarity_are_found_by_trying():
     }
     assert (found.keys["sensors"]["pins"], found.keys["sensors"]["dark"]) == ([40, 41, 42], "low")
     assert found.keys["events"] == [{"at_s": 1, "serial": "g"}]
+
+
+def test_sides_are_read_from_what_is_written_and_enables_that_are_never_written_are_doubted():
+    text = """
+        const int enA = 10, enB = 11, a = 2, b = 3, c = 4, d = 7;
+        void setup() { for (int pin = 2; pin < 8; pin++) pinMode(pin, OUTPUT); pinMode(enA, OUTPUT); }
+        void setRightMotor(bool on) { digitalWrite(a, on); digitalWrite(b, LOW); }
+        void loop() {
+          setRightMotor(!digitalRead(8));
+          bool leftOn = !digitalRead(9);
+          digitalWrite(c, leftOn); digitalWrite(d, LOW);
+        }
+    """
+    found = guess(save("bot.ino", text))
+    assert found.keys["motors"] == {"left": {"in1": 4, "in2": 7}, "right": {"in1": 2, "in2": 3}}
+    assert found.keys["sensors"]["pins"] == [9, 8]
+    assert found.doubts[1] == "It never writes to 10: if that enables a motor, a jumper must hold it high."
+
+
+def test_four_sensors_may_straddle_the_line():
+    loop = "int seen = 0; for (int pin = 2; pin < 6; pin++) seen = 2 * seen + digitalRead(pin);"
+    loop += "if (seen != 6) digitalWrite(LEFT, seen < 4), digitalWrite(RIGHT, !(seen & 3));"
+    found = guess(sketch("pinMode(LEFT, OUTPUT); pinMode(RIGHT, OUTPUT);", loop, "const int LEFT = 7, RIGHT = 8;"))
+    assert [found.keys["sensors"][key] for key in ("pins", "spacing_mm", "dark")] == [[2, 3, 4, 5], 24, "high"]
+
+
+def test_digital_sensors_beside_an_analog_row_get_a_row_of_their_own():
+    text = (FOLDER / "five_sensor" / "five_sensor.ino").read_text()
+    stop = "void loop() { while (digitalRead(rightIR) | digitalRead(leftIR));"
+    robot = save("bot.ino", "const int leftIR = 12, rightIR = 11;" + text.replace("void loop() {", stop))
+    assert cli("wiring", robot, "--save").returncode == 0
+    row, wings = tomllib.loads(Path("bot.toml").read_text())["sensors"]
+    assert (len(row["pins"]), wings["pins"], wings["dark"]) == (5, [12, 11], "high")
+    assert trundle.run(robot, duration=20).runs[0].laps_s
+
+
+def test_long_names_and_names_for_lists_of_names_are_read_quickly():
+    text = "".join(f"#define M{n} {f'M{n + 1},' * 60}\n" for n in range(9)) + "#define M9 3\n"
+    text += f"int {'a' * 300_000} = 4; void f() {{ pinMode(M0, 1); pinMode({'a' * 300_000}, 1); }}"
+    names = Names(Sketch(Path(), {"a.ino": text}, ("a.ino",)), "uno")
+    assert (names.of(3)[:2], names.side(4)) == (["m", "0"], 0)
 
 
 def test_the_guess_is_shown_and_can_be_saved_and_corrected():

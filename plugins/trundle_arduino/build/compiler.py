@@ -72,15 +72,12 @@ class _Compiler:
             told = [warning for found in pool.map(self._compile, range(len(sources)), sources) for warning in found]
         if "trundle_main" not in self.defined and (missing := sorted({"setup", "loop"} - self.defined, reverse=True)):
             alike = [name for name in self.defined if name.lower() in missing]
-            cure = (
-                f" Write {alike[0]} in lower case."
-                if alike
-                else " If it is a tab, give its folder." * bool(self.sketch.left_out)
-            )
+            as_tab = " If it is a tab, give its folder." * bool(self.sketch.left_out)
+            cure = f" Write {alike[0]} in lower case." if alike else as_tab
             raise RobotLoadError(f"{self._name}: it has no {' and no '.join(f'{name}()' for name in missing)}.{cure}")
         unsupported.check_vectors(self.sketch, sorted(self.defined))
         linked = self._link([f"{index}.o" for index in range(len(sources))])
-        told += warnings.idioms_of_16_bits(self.sketch)
+        told += warnings.idioms(self.sketch)
         return Build(linked.output, self.sites, list(dict.fromkeys(told)), linked.unconfined)
 
     @property
@@ -125,7 +122,7 @@ class _Compiler:
         self.sites |= dict(enumerate(sites, index * SITES_A_UNIT))
         (self.folder / f"{index}.ll").write_bytes(text.encode("latin-1"))
         with ThreadPoolExecutor(1) as helper:
-            on_avr = helper.submit(self._clang, "--target=avr", *_FRONT_END, "-fsyntax-only", f"{index}.ii")
+            on_avr = helper.submit(self._check_for_avr, f"{index}.ii")
             done = self._clang(
                 WASM, "-fintegrated-cc1", "-O2", "-mllvm", "-inline-threshold=600", "-w", "-c", f"{index}.ll"
             )
@@ -173,16 +170,16 @@ class _Compiler:
 
     def _builds_for_avr(self, unit: Unit, name: str) -> bool:
         text = re.sub(r"typedef (unsigned )?short (u?int\w*16_t;)", r"typedef \1int \2", unit.text)
-        text = re.sub(r"static_assert\(sizeof\(Shared\).*", "", text).replace(
-            "typedef long unsigned int size_t", "typedef unsigned size_t"
-        )
+        text = re.sub(r"static_assert\(sizeof\(Shared\).*", "", text)
+        text = text.replace("typedef long unsigned int size_t", "typedef unsigned size_t")
         (self.folder / name).write_bytes(text.encode("latin-1"))
-        found = diagnostics.read(
-            self._clang("--target=avr", *_FRONT_END, "-fsyntax-only", name).errors, (narrow := Unit(text))
-        )
-        return not any(one.level == "error" and narrow.is_own(one.offset) for one in found) and any(
-            re.search(r"\bu?int\w*16_t|\bword\b", token.text) for token in unit.own_tokens
-        )
+        narrow = Unit(text)
+        found = diagnostics.read(self._check_for_avr(name).errors, narrow)
+        has_16_bits = any(re.search(r"\bu?int\w*16_t|\bword\b", token.text) for token in unit.own_tokens)
+        return has_16_bits and not any(one.level == "error" and narrow.is_own(one.offset) for one in found)
+
+    def _check_for_avr(self, name: str) -> ToolRun:
+        return self._clang("--target=avr", *_FRONT_END, "-fsyntax-only", name)
 
     def _link(self, objects: list[str]) -> ToolRun:
         libraries = toolchain.libraries()
@@ -211,8 +208,7 @@ class _Compiler:
             return RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
         unsupported.check_errors(self.sketch, errors, mega=self.mega)
         story = diagnostics.story(self.sketch, errors)
-        if (unknown := re.search(r"undeclared identifier '(\w+)'", errors[0].text)) and self.sketch.has_beside(
-            unknown[1]
-        ):
+        unknown = re.search(r"undeclared identifier '(\w+)'", errors[0].text)
+        if unknown and self.sketch.has_beside(unknown[1]):
             story += "\nIf the other .ino files beside it are its tabs, give their folder."
         return RobotLoadError(story)

@@ -69,9 +69,7 @@ def instrument(text: str, own_files: Collection[str], first_site: int) -> tuple[
 
 def _set_apart(text: str) -> str:
     """The variables get a section of their own, and names that the C library cannot have: it has an `index`."""
-    names = set(re.findall(r"^@(?!_Z|trundle_|Serial\d? )(\w+) = ", text, re.MULTILINE)) - set(
-        re.findall(r"@(\d+) ", text)
-    )
+    names = set(re.findall(r"^@(?!_Z|trundle_|Serial\d? |\d+ )(\w+) = ", text, re.MULTILINE))
     text = _VARIABLE.sub(r'\1, section "sketch"\2', text)
     return re.sub(r'"[^"]*"|[@$]([\w.$]+)', lambda match: match[0] + ".own" * (match[1] in names), text)
 
@@ -164,13 +162,8 @@ class _Function:
         """A loop that changes nothing can only be waiting for an interrupt, so it skips to the next event."""
         earlier = [self._began[value] for value in values if value in self._began] if operation == "br" else []
         goes_back = bool(earlier) or operation == "indirectbr"
-        hook = (
-            "idle"
-            if earlier and min(earlier) == self._effects and len(values) == 1
-            else "spend"
-            if goes_back
-            else "charge"
-        )
+        is_idle = bool(earlier) and min(earlier) == self._effects and len(values) == 1
+        hook = "idle" if is_idle else "spend" if goes_back else "charge"
         if self._is_own and (goes_back or self._cycles > 1):
             self._out.append(self._hook(hook, self._cycles + goes_back))
         self._cycles = 0

@@ -18,24 +18,28 @@ _MISTAKES = {  # by flag; an empty one is told in the compiler's words
     "unused-comparison": "this compares, and nothing uses the answer. To assign, write =",
     "unused-value": "something here has no effect. To call a function, write () after its name",
     "parentheses": "this condition assigns, with =. To compare, write ==",
-    "empty-body": "the ; after this condition ends the if, so what follows always runs",
 }
-_ONLY = {"parentheses": "using the result of an assignment", "empty-body": "if statement"}
-"""These flags also object to what is good Arduino style."""
+_ONLY = {"parentheses": "using the result of an assignment"}
+"""This flag also objects to what is good Arduino style."""
 _OF_16_BITS = "integer-overflow", "constant-conversion", "shift-count-overflow", "shift-overflow", "shift-sign-overflow"
 FLAGS = ["-Wno-everything", *(f"-W{flag}" for flag in (*_MISTAKES, *_OF_16_BITS)), "-Wno-error=return-type"]
 _WIDTH = "an int has 16 bits on an Uno and 32 here, so"
-_IDIOMS = {
-    r"(?<!long )\bint \w+ = (millis|micros) \(": "this time wraps round there, and not here",
-    r"\bsizeof \( (unsigned( int)?|int) \)(?<!/ sizeof \( int \))": "this is 2 there, and 4 here",
-    r"[<>=] (- )?(3276[78]|6553[56])\b|\bU?INT_M(AX|IN)\b": "this is not its limit here",
+_BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+_IDIOMS = {  # in the tokens of a line
+    r"(?<!long )\bint \w+ = (millis|micros) \(": f"{_WIDTH} this time wraps round there, and not here",
+    r"\bsizeof \( (unsigned( int)?|int) \)(?<!/ sizeof \( int \))": f"{_WIDTH} this is 2 there, and 4 here",
+    r"[<>=] (- )?(3276[78]|6553[56])\b|\bU?INT_M(AX|IN)\b": f"{_WIDTH} this is not its limit here",
+    rf"^(}} )?(else )?if {_BRACKETS} ;(?! else)": "the ; after this condition ends the if, so what follows always runs",
 }
 
 
 def mistakes(sketch: Sketch, found: Sequence[Diagnostic]) -> Iterator[str]:
+    """One for each line: a slip often sets off several."""
+    by_place: dict[Place, str] = {}
     for one in found:
         if one.flag in _MISTAKES and one.text.startswith(_ONLY.get(one.flag, "")) and one.place.file in sketch.texts:
-            yield f"{at(sketch, one.place)}: {_MISTAKES[one.flag] or one.text}"
+            by_place.setdefault(one.place, _MISTAKES[one.flag] or one.text)
+    return (f"{at(sketch, place)}: {text}" for place, text in sorted(by_place.items()))
 
 
 def reliance_on_16_bits(sketch: Sketch, here: Sequence[Diagnostic], on_avr: Sequence[Diagnostic]) -> Iterator[str]:
@@ -46,7 +50,7 @@ def reliance_on_16_bits(sketch: Sketch, here: Sequence[Diagnostic], on_avr: Sequ
             yield f"{at(sketch, one.place)}: {_WIDTH} this overflows there, and not here"
 
 
-def idioms_of_16_bits(sketch: Sketch) -> Iterator[str]:
+def idioms(sketch: Sketch) -> Iterator[str]:
     for file, text in sketch.texts.items():
         lines: dict[int, list[str]] = {}
         number, counted_to = 1, 0
@@ -56,4 +60,4 @@ def idioms_of_16_bits(sketch: Sketch) -> Iterator[str]:
         for number, words in lines.items():
             for idiom, consequence in _IDIOMS.items():
                 if re.search(idiom, " ".join(words)):
-                    yield f"{at(sketch, Place(file, number))}: {_WIDTH} {consequence}"
+                    yield f"{at(sketch, Place(file, number))}: {consequence}"

@@ -9,7 +9,7 @@ from trundle.runtime import BOARDS, Guess, Settings, try_body
 from trundle_arduino.build.cache import kept
 from trundle_arduino.build.unsupported import NeedsMegaError
 from trundle_arduino.guess import events, inputs, motors
-from trundle_arduino.guess.choices import Choice, label
+from trundle_arduino.guess.choices import Choice, label, listed
 from trundle_arduino.guess.names import Names
 from trundle_arduino.guess.probe import Usage, watch_at_random
 from trundle_arduino.program import SketchProgram, load_sketch
@@ -50,25 +50,32 @@ def _guess(robot: str, settings: Settings, program: SketchProgram, board: str) -
     found = inputs.find_inputs(usage, names)
     drives = motors.find_motors(usage, names, found.taken)
     if not drives or not found.row:
-        lacking = [
-            text for text, there in (("drive two motors", drives), ("read a line sensor", found.row)) if not there
-        ]
+        lacking = ["drive two motors"] * (not drives) + ["read a line sensor"] * (not found.row)
         return Guess(None, (f"It was not seen to {' or to '.join(lacking)}.",))
     happenings = events.find_events(program.wasm, board, names, found, drives[0].value)
-    pressed = {event.get("press") for event in happenings[0].value}
-    if idle := [str(name) for pin in found.buttons if (name := label(board, pin)) not in pressed]:
-        found.doubts.append(f"It also reads {', '.join(idle)}: if that is a button, nobody presses it here.")
+    measures = {"board": board, **_measures(usage, drives[0].value)}
+    doubts = [*found.doubts, *_doubts(usage, names, found.buttons, happenings[0].value)]
+    return _best(program, [measures | keys for keys in _wirings(drives, found, happenings)], doubts)
+
+
+def _measures(usage: Usage, wheels: dict[str, Any]) -> dict[str, float]:
+    """Typical ones."""
+    if "servo" not in wheels["left"]:
+        return {"wheel_base_mm": 110, "top_speed_mm_s": 300, "motor_lag_ms": 30}
+    pin = BOARDS[usage.board].pin(wheels["left"]["servo"])
+    stops_by_angle = any(moment.outputs[pin] == _PULSE_OF_90_DEGREES for moment in usage.moments)
+    return {"wheel_base_mm": 100, "top_speed_mm_s": 375, **({"dead_band": 0.1} if stops_by_angle else {})}
+
+
+def _doubts(usage: Usage, names: Names, buttons: list[int], happenings: list[dict[str, Any]]) -> Iterator[str]:
+    board, pressed = usage.board, {event.get("press") for event in happenings}
+    if idle := [pin for pin in buttons if label(board, pin) not in pressed]:
+        yield f"It also reads {listed(board, idle)}: if that is a button, nobody presses it here."
+    undriven = (pin for pin in usage.pins(Use.AS_OUTPUT) if not usage.how[pin] & (Use.AS_DIGITAL_OUT | Use.AS_PWM))
+    if enables := [pin for pin in undriven if names.says(pin, "enable")]:
+        yield f"It never writes to {listed(board, enables)}: if that enables a motor, a jumper must hold it high."
     if names.mentions("readlinewhite"):
-        found.doubts.append("It calls readLineWhite, so it may want a light line on a dark floor.")
-    build = {"board": board, "wheel_base_mm": 110, "top_speed_mm_s": 300, "motor_lag_ms": 30}
-    if servo := drives[0].value["left"].get("servo"):
-        stops_by_angle = any(
-            moment.outputs[BOARDS[board].pin(servo)] == _PULSE_OF_90_DEGREES for moment in usage.moments
-        )
-        build = {"board": board, "wheel_base_mm": 100, "top_speed_mm_s": 375} | (
-            {"dead_band": 0.1} if stops_by_angle else {}
-        )
-    return _best(program, [build | keys for keys in _wirings(drives, found, happenings)], found.doubts)
+        yield "It calls readLineWhite, so it may want a light line on a dark floor."
 
 
 def _is_classic(usage: Usage, names: Names) -> bool:
@@ -81,9 +88,8 @@ def _wirings(drives: Sequence[Choice], found: inputs.Inputs, happenings: Sequenc
     """The likeliest first."""
     rows = found.rows()
     mirrors = Choice(0, False), Choice(1.2 if found.sides_are_named else 0.6, True)
-    for drive, row, mirror, happening in sorted(
-        product(drives, rows, mirrors, happenings), key=lambda all: sum(one.cost for one in all)
-    ):
+    ways = sorted(product(drives, rows, mirrors, happenings), key=lambda way: sum(one.cost for one in way))
+    for drive, row, mirror, happening in ways:
         wheels, sensors = dict(drive.value), dict(row.value)
         if mirror.value and found.sides_are_named:
             wheels["left"], wheels["right"] = wheels["right"], wheels["left"]
@@ -91,7 +97,7 @@ def _wirings(drives: Sequence[Choice], found: inputs.Inputs, happenings: Sequenc
             sensors["pins"] = sensors["pins"][::-1]
         yield {
             "motors": wheels,
-            "sensors": sensors,
+            "sensors": found.with_wings(sensors),
             **found.others,
             **({"events": happening.value} if happening.value else {}),
         }
@@ -110,5 +116,5 @@ def _best(program: SketchProgram, bodies: list[dict[str, Any]], doubts: Sequence
             break
     if followed:
         return Guess(bodies[min(followed)[2]], ("With this wiring it follows a gentle bend.", *doubts))
-    unsure = "It follows a gentle bend with none of the likely wirings, so check the sides, the directions and `dark`."
+    unsure = "No likely wiring gets it round a gentle bend, so check the sides, the directions and `dark`."
     return Guess(bodies[0], (unsure, *doubts))

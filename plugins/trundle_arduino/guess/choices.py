@@ -1,5 +1,6 @@
-"""One of several ways in which something may be wired."""
+"""The ways in which something may be wired, and how its pins are written."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from trundle.runtime import BOARDS
@@ -15,3 +16,7 @@ def label(board: str, pin: int) -> int | str:
     """As a body's file has it."""
     name = BOARDS[board].label(pin)
     return pin if name.isdecimal() else name
+
+
+def listed(board: str, pins: Iterable[int]) -> str:
+    return ", ".join(map(BOARDS[board].label, pins))

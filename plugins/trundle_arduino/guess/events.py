@@ -16,7 +16,7 @@ from trundle_arduino.guess.names import Names
 from trundle_arduino.guess.probe import STEP_S, Moment, probe
 
 _WATCHED_S, _PRESS_S, _MOST_PRESSES = 45, 0.2, 3
-_COMMAND_AT_S = 1
+_COMMAND_AT_S, _OBEYED_WITHIN_S = 1, 8
 _PATIENCE_S, _WHILE_IT_READS_S, _LEAST_SWEEP_S = 0.5, 2.5, 0.5
 
 
@@ -41,13 +41,8 @@ def _start_command(wasm: bytes, board: str, names: Names, inputs: Inputs, motors
     """If it will not follow the line without one."""
     for command in ["", *names.commands] if names.commands else ():
         person = _Person(board, inputs.sensors, (), motors)
-        probe(
-            wasm,
-            board,
-            8 if command else _WATCHED_S,
-            person.answer,
-            [(round(_COMMAND_AT_S * 1e6), command)] * bool(command),
-        )
+        serial = [(round(_COMMAND_AT_S * 1e6), command)] * bool(command)
+        probe(wasm, board, _OBEYED_WITHIN_S if command else _WATCHED_S, person.answer, serial)
         if person.has_followed:
             return command
     if names.commands:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from trundle.runtime import signals
-from trundle_arduino.guess.choices import Choice, label
+from trundle_arduino.guess.choices import Choice, label, listed
 from trundle_arduino.guess.names import Names
 from trundle_arduino.guess.probe import Usage
 from trundle_arduino.shared import Part, Use
 
 _KINDS = {"rc": Use.AS_TIMED, "analog": Use.AS_ANALOG_IN, "digital": Use.AS_DIGITAL_IN}
 _SPACING_MM = {1: 0, 2: 40, 3: 17, 4: 16, 5: 15, 6: 12}
+_DISTANCE_MM, _SPOT_MM, _WING_MM = 60, 8, 30
 
 
 @dataclass
@@ -19,6 +20,8 @@ class Inputs:
     row: dict[str, Any] = field(default_factory=dict)
     """Its kind, pins and multiplexer."""
     sensors: list[int] = field(default_factory=list)
+    wings: list[int | str] = field(default_factory=list)
+    """A digital sensor on either side of a row of another kind, with which it looks for junctions."""
     sides_are_named: bool = False
     buttons: list[int] = field(default_factory=list)
     others: dict[str, Any] = field(default_factory=dict)
@@ -30,10 +33,10 @@ class Inputs:
     def rows(self) -> list[Choice]:
         kind, count = self.row["kind"], len(self.row["pins"])
         usual = _SPACING_MM.get(count, 10)
-        spacings = [Choice(0, usual)] + [
-            Choice(1.5, 10 if count == 2 else round(0.6 * usual)),
-            Choice(2.5, round(1.5 * usual)),
-        ] * (count > 1)
+        may_straddle = kind == "digital" and count == 4  # the line may be meant to lie between the middle two
+        narrow, wide = 10 if count == 2 else 0.6 * usual, 1.5 * usual
+        spacings = [Choice(0, usual), Choice(1.5, narrow), Choice(0.4 if may_straddle else 2.5, wide)]
+        layouts = [Choice(cost, {"spacing_mm": round(mm)}) for cost, mm in spacings] if count > 1 else [Choice(0, {})]
         shades = {
             "digital": [Choice(0, {"dark": "high"}), Choice(0.5, {"dark": "low"})],
             "analog": [
@@ -42,17 +45,20 @@ class Inputs:
             ],
             "rc": [Choice(0, {"light_level": 120, "dark_level": 2000})],
         }[kind]
+        place = {"distance_mm": _DISTANCE_MM, "spot_mm": _SPOT_MM}
         return [
-            Choice(
-                one.cost + shade.cost,
-                self.row
-                | ({"spacing_mm": one.value} if one.value else {})
-                | {"distance_mm": 60, "spot_mm": 8}
-                | shade.value,
-            )
-            for one in spacings
+            Choice(layout.cost + shade.cost, self.row | layout.value | place | shade.value)
+            for layout in layouts
             for shade in shades
         ]
+
+    def with_wings(self, row: dict[str, Any]) -> dict[str, Any] | list[dict[str, Any]]:
+        """The body's `sensors`. The wings go high on the same shade as the row."""
+        if not self.wings:
+            return row
+        apart = row.get("spacing_mm", 0) * (len(row["pins"]) - 1) + 2 * _WING_MM
+        dark = "high" if row["dark_level"] > row["light_level"] else "low"
+        return [row, {"pins": self.wings, "spacing_mm": apart, "distance_mm": _DISTANCE_MM, "dark": dark}]
 
 
 def find_inputs(usage: Usage, names: Names) -> Inputs:
@@ -71,11 +77,17 @@ def find_inputs(usage: Usage, names: Names) -> Inputs:
     by_kind: dict[str, list[int]] = {}
     for pin in read:
         if pin not in found.buttons:
-            by_kind.setdefault(
-                next((kind for kind, use in _KINDS.items() if usage.how[pin] & use), "digital"), []
-            ).append(pin)
-    if not by_kind:
-        return found
+            kind = next((kind for kind, use in _KINDS.items() if usage.how[pin] & use), "digital")
+            by_kind.setdefault(kind, []).append(pin)
+    if by_kind:
+        _take_row(found, by_kind, usage, names)
+        _take_rest(found, by_kind, board, names)
+    return found
+
+
+def _take_row(found: Inputs, by_kind: dict[str, list[int]], usage: Usage, names: Names) -> None:
+    """Out of `by_kind`."""
+    board = usage.board
     select = sorted(
         (pin for pin in usage.pins(Use.AS_DIGITAL_OUT) if names.says(pin, "select") and pin not in found.taken),
         key=names.of,
@@ -92,11 +104,16 @@ def find_inputs(usage: Usage, names: Names) -> Inputs:
         channels = 2 ** sum(Use.AS_HIGH in usage.how[pin] for pin in select)
         found.row |= {"pins": list(range(channels)), "multiplexer": wires}
         found.taken.update(select)
-    rest = [pin for pins in by_kind.values() for pin in pins]
-    found.buttons += [pin for pin in by_kind.get("digital", ()) if not names.says(pin, "sensor")]
-    if unwired := [str(label(board, pin)) for pin in rest if pin not in found.buttons]:
-        found.doubts.append(f"It also reads {', '.join(unwired)}, to which nothing is wired here.")
-    return found
+
+
+def _take_rest(found: Inputs, by_kind: dict[str, list[int]], board: str, names: Names) -> None:
+    digital = by_kind.pop("digital", [])
+    found.buttons += [pin for pin in digital if not names.says(pin, "sensor")]
+    spare = sorted((pin for pin in digital if pin not in found.buttons), key=names.side)
+    if list(map(names.side, spare)) == [-1, 1] and len(found.row["pins"]) + 2 <= signals.MAX_SENSORS:
+        found.wings, spare = [label(board, pin) for pin in spare], []
+    if unwired := spare + [pin for pins in by_kind.values() for pin in pins]:
+        found.doubts.append(f"It also reads {listed(board, unwired)}, to which nothing is wired here.")
 
 
 def _read_by_port(usage: Usage, names: Names) -> list[int]:

@@ -103,10 +103,8 @@ class _Finder:
         enables = [pin for pin in pins if names.says(pin, "enable") and not self._has_direction(pin)]
         if len(enables) in (0, len(pins)) or (len(enables) == 1 and len(modulated) == 2):
             enables = modulated if len(modulated) < len(pins) and len(modulated) != 3 else []
-        enables, wires = (
-            self._fewest(enables, 2),
-            self._fewest([pin for pin in pins if pin not in enables], _MOST_WIRES, enables),
-        )
+        wires = self._fewest([pin for pin in pins if pin not in enables], _MOST_WIRES, enables)
+        enables = self._fewest(enables, 2)
         if len(enables) == 2 and len(wires) < 2:
             enables, wires = [], enables
         if len(wires) < 2:
@@ -135,27 +133,19 @@ class _Finder:
     def _fewest(self, pins: list[int], count: int, near: Collection[int] = ()) -> list[int]:
         """With four motors, two of each side get the same signals. Other pins are written at other times."""
         for pin in pins[::-1]:
-            if len(pins) > count and any(
-                np.array_equal(self._history[pin], self._history[other]) for other in pins[: pins.index(pin)]
-            ):
+            earlier = self._history[pins[: pins.index(pin)]]
+            if len(pins) > count and (earlier == self._history[pin]).all(axis=1).any():
                 pins = [other for other in pins if other != pin]
         order = self._usage.order
-        apart = {
-            pin: min((abs(order.get(pin, 0) - order.get(other, 0) + 1) for other in near), default=0) for pin in pins
-        }
-        is_tied_high = {
-            pin: self._mean(pin) > 0.9 and np.count_nonzero(np.diff(self._history[pin])) < 10 for pin in pins
-        }
-        named = sorted(
-            pins,
-            key=lambda pin: (
-                is_tied_high[pin],
-                not self._side(pin),
-                apart[pin],
-                -np.count_nonzero(np.diff(self._history[pin])),
-            ),
-        )
-        return [pin for pin in pins if pin in named[:count]]
+
+        def unlikeness(pin: int) -> tuple[bool, bool, int, int]:
+            changes = int(np.count_nonzero(np.diff(self._history[pin])))
+            is_tied_high = self._mean(pin) > 0.9 and changes < 10
+            apart = min((abs(order.get(pin, 0) - order.get(other, 0) + 1) for other in near), default=0)
+            return is_tied_high, not self._side(pin), apart, -changes
+
+        likeliest = sorted(pins, key=unlikeness)[:count]
+        return [pin for pin in pins if pin in likeliest]
 
     def _sided(self, motors: list[Motor]) -> list[Choice]:
         """Pairs of them. Which is left, if nothing says, is found out later with the sensors' order."""
@@ -170,32 +160,28 @@ class _Finder:
         ]
 
     def _cost(self, left: Motor, right: Motor) -> float:
+        """The pins of one motor are named for its side, lie close together, and are written one after another."""
         cost, order = 0.0, self._usage.order
         for side, motor in (-1, left), (1, right):
             pins = self._pins(motor)
             cost += sum(abs(self._side(pin)) * 2.5 for pin in pins if self._side(pin) * side < 0)
             cost += 2 * (len(pins) == 1 and not self._side(pins[0]))
-            cost += 0.25 * min(np.ptp([order.get(pin, 0) for pin in pins]), 6) + 0.3 * min(
-                np.ptp([order.get(pin, 0) for pin in pins[:2]]), 4
-            )
-            cost += 0.1 * min(np.ptp(pins[:2]), 4)
+            turns = [order.get(pin, 0) for pin in pins]
+            cost += 0.25 * min(np.ptp(turns), 6) + 0.3 * min(np.ptp(turns[:2]), 4) + 0.1 * min(np.ptp(pins[:2]), 4)
             if "in2" in motor:
-                one, other = motor["in1"], motor["in2"]
-                cost += (
-                    6
-                    * np.mean((self._history[one] > 0) & (self._history[other] > 0))
-                    * (Use.AS_PWM not in self._usage.how[one])
-                )
-                cost += (
-                    5 * (self._mean(one) < self._mean(other))
-                    if not self._has_direction(one)
-                    else 5 * self._names.says(one, "backward")
-                )
+                cost += self._cost_of_inputs(motor["in1"], motor["in2"])
         first = [min(order.get(pin, 0) for pin in self._pins(motor)) for motor in (left, right)]
-        return float(
-            cost
-            + 5 * (first[0] > first[1] and not any(self._side(pin) for pin in self._pins(left) + self._pins(right)))
-        )
+        has_sides = any(map(self._side, self._pins(left) + self._pins(right)))
+        return float(cost + 5 * (first[0] > first[1] and not has_sides))
+
+    def _cost_of_inputs(self, forward: int, backward: int) -> float:
+        """A bridge's two are seldom high together, and a robot mostly goes forward."""
+        together = np.mean((self._history[forward] > 0) & (self._history[backward] > 0))
+        if self._has_direction(forward):
+            is_reversed = self._names.says(forward, "backward")
+        else:
+            is_reversed = self._mean(forward) < self._mean(backward)
+        return float(6 * together * (Use.AS_PWM not in self._usage.how[forward]) + 5 * is_reversed)
 
     def _pins(self, motor: Motor) -> list[int]:
         return [motor[key] for key in _PIN_KEYS if key in motor] or [signals.MAX_PINS + motor["shield_port"] - 1]

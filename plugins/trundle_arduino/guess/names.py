@@ -26,22 +26,35 @@ _ROLES = {
     r"laser|red|green|blue|pump|fan|vcc|gnd",
     "trigger": r"trig\w*",
     "select": r"s|sel\w*|mux|addr",
+    "motor": r"mot(or|eur)\w*|wheels?",
     "enable": r"en[abdglr]?|[lr]en|enable\w*|e|\w?pwm\w?|speed\w?|spd|vel\w*|power|pwr",
     "standby": r"stby|stdby|standby|stb|sleep|slp",
     "brake": r"brake\w?|brk",
     "forward": r"forw\w*|fwd?|f|[lr]mf|front|adelante|avant|frente|maju|ileri|p|pos|plus",
     "backward": r"back\w*|bwd?|rev\w*|rvs|[lr]mb|atras|arriere|tras|mundur|geri|n|neg|minus",
 }
-_MOST_COMMANDS = 24
+_MOST_COMMANDS, _LONGEST_NAME, _MOST_ALIASES = 24, 100, 40
 _NO_PIN = re.compile(
     r"num|count|index|offset|max|min|time|delay|thresh|size|len|samples|state|mode|flag", re.IGNORECASE
 )
-_OBJECTS = r"(\w+) \. attach \( (\w+)", r"(?:Motor|L298N) (\w+) (?:= \w+ )?\( (\w+)"
-_PORTS = r"AF_DCMotor (\w+) (?:= \w+ )?\( (\w+)", r"(\w+) = \w+ \. getMotor \( (\w+)"
+_OBJECTS = r"\b(\w+) \. attach \( (\w+)", r"(?:Motor|L298N) (\w+) (?:= \w+ )?\( (\w+)"
+_PORTS = r"AF_DCMotor (\w+) (?:= \w+ )?\( (\w+)", r"\b(\w+) = \w+ \. getMotor \( (\w+)"
+_FUNCTION_OR_WRITE = re.compile(r"\bvoid (\w+) \(|(?:analog|digital)Write \( (\w+) , ([^;]*)")
 
 
-def words_of(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d", name)]
+def _words_of(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d", name[:_LONGEST_NAME])]
+
+
+def _says(words: list[str], role: str) -> bool:
+    return any(re.fullmatch(_ROLES[role], word) for word in words)
+
+
+def _side_of(words: list[str]) -> int:
+    left, right = (
+        _says(words, side) or bool(re.search(_abbreviated(side[0]), " ".join(words))) for side in ("left", "right")
+    )
+    return right - left
 
 
 class Names:
@@ -55,18 +68,14 @@ class Names:
 
     def of(self, pin: int) -> list[str]:
         """The words of its names."""
-        return [word for name in self._by_pin.get(pin, ()) for word in words_of(name)]
+        return [word for name in self._by_pin.get(pin, ()) for word in _words_of(name)]
 
     def says(self, pin: int, role: str) -> bool:
-        return any(re.fullmatch(_ROLES[role], word) for word in self.of(pin))
+        return _says(self.of(pin), role)
 
     def side(self, pin: int) -> int:
-        """-1 for left, 1 for right, and 0 if its name does not say."""
-        short = " ".join(self.of(pin))
-        left, right = (
-            self.says(pin, side) or bool(re.search(_abbreviated(side[0]), short)) for side in ("left", "right")
-        )
-        return right - left
+        """-1 for left, 1 for right, and 0 if nothing says."""
+        return _side_of(self.of(pin)) or self._sides_by_use.get(pin, 0)
 
     @cached_property
     def commands(self) -> list[str]:
@@ -79,6 +88,18 @@ class Names:
 
     def mentions(self, part: str) -> bool:
         return part in self._text.lower()
+
+    @cached_property
+    def _sides_by_use(self) -> dict[int, int]:
+        """By what is written to a pin, as in analogWrite(EN, leftSpeed), or by where, as in setLeftMotor()."""
+        sides, of_function = defaultdict[int, set[int]](set), 0
+        for function, name, value in _FUNCTION_OR_WRITE.findall(self._text):
+            if function:
+                of_function = _side_of(_words_of(function)) * _says(_words_of(function), "motor")
+            elif side := _side_of(_words_of(value)) or of_function:
+                for pin in self._pins((name,)):
+                    sides[pin].add(side)
+        return {pin: sum(found) for pin, found in sides.items()}
 
     @cached_property
     def _by_pin(self) -> dict[int, list[str]]:
@@ -99,16 +120,17 @@ class Names:
                     sure[first + pin] += [name, value]
         return dict(maybe) | dict(sure)
 
-    def _pins(self, words: tuple[str, ...], depth: int = 0) -> Iterator[int]:
+    def _pins(self, words: tuple[str, ...]) -> Iterator[int]:
         """Of a number or a name, or of a list of them."""
-        items = [word for word in words if word not in "{}(),"]
-        if not all(word.isalnum() or word.isidentifier() for word in items):
-            return
-        for word in items:
-            if word in self._values and depth < 5:
-                yield from self._pins(self._values[word].words, depth + 1)
-            elif re.fullmatch(r"A?\d+", word) and (pin := self._board.find(word)) is not None:
-                yield pin
+        lists, followed = [words], set[str]()
+        for listed in lists:  # it grows
+            items = [word for word in listed if word not in "{}(),"]
+            for word in items if all(word.isalnum() or word.isidentifier() for word in items) else ():
+                if word in self._values and word not in followed and len(followed) < _MOST_ALIASES:
+                    followed.add(word)
+                    lists.append(self._values[word].words)
+                elif re.fullmatch(r"A?\d+", word) and (pin := self._board.find(word)) is not None:
+                    yield pin
 
 
 def _abbreviated(letter: str) -> str:

@@ -37,10 +37,8 @@ def probe(wasm: bytes, board: str, seconds: float, answer: Answer, serial: Seque
     def step() -> None:
         nonlocal steps
         for kind, index, value in pins["changes"][: pins["change_count"]].tolist():
-            if (
-                0 <= index < (signals.SHIELD_PORTS if kind == signals.SHIELD else signals.MAX_PINS)
-                and kind != signals.POLLED
-            ):
+            count = signals.SHIELD_PORTS if kind == signals.SHIELD else signals.MAX_PINS
+            if 0 <= index < count and kind != signals.POLLED:
                 high = 255 * (kind == signals.INPUT_PULLUP or (kind == signals.OUTPUT and value))
                 is_level = kind in (signals.INPUT, signals.INPUT_PULLUP, signals.OUTPUT)
                 outputs[index + signals.MAX_PINS * (kind == signals.SHIELD)] = high if is_level else value

@@ -56,15 +56,11 @@ class Drive:
         return asdict(self) | {"loop_hz": self.loop_hz}
 
     def text(self) -> str:
-        fault = [f"{self.ending}: {self.detail}", (self.traceback or "").rstrip()] * (
-            self.ending in ("crashed", "timeout")
-        )
-        motors = (
-            "The motors are stopped." if self.motors_stopped else "The motors may NOT have stopped: cut their power."
-        )
-        return "\n".join(
-            filter(None, [*fault, f"Drove for {self.seconds:.1f} s, at {self.loop_hz:g} loops a second. {motors}"])
-        )
+        motors = "are stopped" if self.motors_stopped else "may NOT have stopped: cut their power"
+        lines = [f"Drove for {self.seconds:.1f} s, at {self.loop_hz:g} loops a second. The motors {motors}."]
+        if self.ending in ("crashed", "timeout"):
+            lines[:0] = f"{self.ending}: {self.detail}", *(self.traceback or "").splitlines()
+        return "\n".join(lines)
 
 
 def drive(port_name: str, baud: int, trace: Path | None, show: Callable[[Sight], None], **options: Any) -> Drive:
@@ -91,14 +87,8 @@ def drive(port_name: str, baud: int, trace: Path | None, show: Callable[[Sight],
         result = Drive(board.firmware, driver.confinement.level)
         with _interruptible() as is_interrupted, _guarded(floor, driver, is_interrupted):
             try:
-                _loop(
-                    driver,
-                    floor,
-                    result,
-                    _Recorder(file, floor),
-                    show,
-                    lambda: is_interrupted() or floor.time_us >= until_us,
-                )
+                recorder = _Recorder(file, floor)
+                _loop(driver, floor, result, recorder, show, lambda: is_interrupted() or floor.time_us >= until_us)
             except DriverDiedError as death:
                 _blame(result, death.fault)
             except InputError as error:
@@ -123,15 +113,8 @@ def _loop(
     def look(state: str) -> None:
         nonlocal shown_at, shown_loops, shown_length
         text, now = driver.printed(0), time.monotonic()
-        show(
-            Sight(
-                result.seconds,
-                (result.loops - shown_loops) / max(now - shown_at, 1e-3),
-                floor.pins(),
-                state,
-                text[shown_length:],
-            )
-        )
+        loop_hz = (result.loops - shown_loops) / max(now - shown_at, 1e-3)
+        show(Sight(result.seconds, loop_hz, floor.pins(), state, text[shown_length:]))
         shown_at, shown_loops, shown_length = now, result.loops, len(text)
 
     try:
@@ -189,7 +172,7 @@ def _guarded(floor: Floor, driver: Driver, is_interrupted: Callable[[], bool]) -
     def guard() -> None:
         while not done.wait(_SILENCE_S / 5):
             with suppress(PortError):
-                floor.halt(if_silent_for_s=_SILENCE_S)
+                floor.halt_if_silent_for(_SILENCE_S)
             if is_interrupted():
                 driver.abort()
 

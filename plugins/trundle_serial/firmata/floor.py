@@ -107,15 +107,17 @@ class Floor:
     def stop(self, slot: int) -> None:
         self.halt()
 
-    def halt(self, *, if_silent_for_s: float = 0) -> None:
+    def halt(self) -> None:
         """Stop the motors, until the robot is heard from again. Any thread may call this."""
         with self._lock:
-            if not if_silent_for_s or not (
-                self._is_halted or time.monotonic() - self._settled_at < if_silent_for_s + self._step_s
-            ):
-                self._is_halted = True
-                pins = dict.fromkeys([*(pin for pin, _, _ in self._motor_pins), *self._outputs])
-                self._board.switch_off([self._real(pin, Mode.OUTPUT) for pin in pins])
+            self._is_halted = True
+            pins = dict.fromkeys([*(pin for pin, _, _ in self._motor_pins), *self._outputs])
+            self._board.switch_off([self._real(pin, Mode.OUTPUT) for pin in pins])
+
+    def halt_if_silent_for(self, seconds: float) -> None:
+        with self._lock:
+            if not self._is_halted and time.monotonic() - self._settled_at >= seconds + self._step_s:
+                self.halt()
 
     def pins(self) -> dict[str, tuple[Mode, int]]:
         """Those in use, by name, each with what it reads or puts out."""
