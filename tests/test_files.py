@@ -33,6 +33,7 @@ def test_toml_is_read_however_it_was_saved(tmp_path, encoding, newline):
         ("a = 1\nspeed = 1,5\n", "line 2.*decimal point"),
         ('image = "C:\\maps\\a.png"', "single quotes"),
         ("robot = pid", "quotes"),
+        ("```toml\na = 1\n```", "Take out the lines"),
         ("format = 2", "Upgrade"),
         ("a = " + "[" * 5000, "nested too deeply"),
     ],

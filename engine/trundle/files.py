@@ -1,13 +1,14 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
 import codecs
+import csv
 import os
 import re
 import secrets
 import stat
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -72,6 +73,8 @@ def _parse_toml(data: bytes, path: object) -> dict[str, Any]:
 def _toml_cure(text: str, error: ValueError) -> str:
     place = re.search(r"at line (\d+)", str(error))
     line = text.rstrip("\n").split("\n")[-1] if place is None else text.split("\n")[int(place[1]) - 1]
+    if line.startswith("```"):
+        return " Take out the lines that begin with ```."
     if re.search(r"=\s*-?\d+,\d+\s*(#|$)", line):
         return " Write a decimal point, not a comma."
     if "\\" in line:
@@ -148,3 +151,11 @@ def replacing(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_csv(path: Path, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    with replacing(path) as file:
+        file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
+        writer = csv.writer(file)
+        writer.writerow(headings)
+        writer.writerows(rows)

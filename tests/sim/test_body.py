@@ -56,6 +56,14 @@ def test_a_file_changes_only_what_it_says_of_its_preset():
     assert (body.grip, body.dead_band, body.sensors[0].offsets[1], body.sensors[0].spot_mm) == (2, 0.15, 9, 10)
 
 
+def test_its_words_may_be_in_any_case():
+    def body(case):
+        keys = {"board": case("nano"), "motors": {"driver": case("tb6612")}, "sensors": {"kind": case("rc")}}
+        return read_body(keys | {"preset": "five-sensor", "events": {"press": 12, "pressed": case("low")}}, "b")
+
+    assert body(str.upper) == body(str.title) == body(str)
+
+
 @pytest.mark.parametrize("name", presets())
 def test_a_printed_preset_is_a_body_file(name, write):
     assert load_body(str(write("b.toml", cli("bodies", name).stdout))) == load_body(name)

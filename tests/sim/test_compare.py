@@ -108,6 +108,14 @@ def test_a_run_too_short_for_a_lap_is_pointed_out():
     assert "A longer --duration" in cli("compare", "pid", "--duration", 2, "--runs", 2, "--sandbox", "auto").stderr
 
 
+def test_a_class_that_was_written_for_another_body_is_pointed_out(caplog):
+    save("class/a.py", (BUNDLED / "bridge.py").read_text(encoding="utf-8") + "\n    def loop(self): self.drive(99, 99)")
+    trundle.compare("class", runs=1, duration=6, sandbox="off", body="two-sensor")
+    assert "--body" not in caplog.text
+    trundle.compare("class", runs=1, duration=6, sandbox="off")
+    assert "1 robot did not turn the motors of the classic body" in caplog.text
+
+
 def test_what_is_the_teachers_to_mend_stops_it_at_once():
     Path("empty").mkdir()
     for robots, options, message in [

@@ -14,7 +14,7 @@ from support import BOX, cli, draw_track, run_once
 from trundle import InputError
 from trundle.sim.settings import read_settings
 from trundle.sim.survey import survey
-from trundle.sim.track import printing, randomly, written
+from trundle.sim.track import drawings, printing, randomly, written
 from trundle.sim.track.load import load_track
 
 RING = '<circle cx="500" cy="300" r="250" fill="none" stroke="black" stroke-width="20"/>'
@@ -150,6 +150,15 @@ def test_a_written_track_has_the_length_that_it_says(write):
     found = facts(write("t.toml", "line_width = 15\npath = " + str(["straight 500", "left 200 180"] * 2)))
     assert (found["why_no_laps"], found["size_mm"]) == (None, [1130, 630])
     assert (found["length_mm"], found["line_width_mm"]) == pytest.approx((1000 + 400 * math.pi, 15), rel=0.02)
+
+
+def test_a_written_track_is_drawn_only_once(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUNDLE_CACHE", str(tmp_path))
+    first = load_track(str(write("t.toml", "path = ['left 100 360']\nline = 'Light'\ncolours = 'Gray'")))
+    monkeypatch.delattr(drawings, "read_svg")
+    again = load_track("t.toml")
+    assert (again.light_line, again.colours, again.true_size) == (True, "grey", pytest.approx(438))
+    assert (again.preview.tobytes(), again.floor.tobytes()) == (first.preview.tobytes(), first.floor.tobytes())
 
 
 @pytest.mark.parametrize(("width", "radius"), [(19, 100), (15, 40), (50, 60), (10, 400)])

@@ -8,10 +8,14 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from pydantic import create_model
 
 import trundle
 from sketching import save
 from support import cli
+from trundle.sim import settings
+from trundle.sim.body import load
+from trundle.sim.tuning import tune
 
 SHORT = {"runs": 6, "duration": 16, "seed": 1, "workers": 1}
 GAINS = {"cruise": (150, 400), "kp": (0, 300)}
@@ -39,17 +43,62 @@ def test_an_interrupted_study_ends_as_one_that_was_not():
         if done >= 4:
             raise KeyboardInterrupt
 
+    search = {"params": {"speed": (1, 9), "size": (2, 5)}, "trials": 16, **SHORT, "duration": 12}
     with pytest.raises(KeyboardInterrupt):
-        trundle.tune("pid", "oval", params=GAINS, trials=16, study="a ü.db", progress=interrupt, **SHORT)
+        trundle.tune("three-way-sketch", "oval", study="a ü#%41.db", progress=interrupt, **search)
     seen = []
     resumed = trundle.tune(
-        "pid", "oval", params=GAINS, trials=16, study="a ü.db", progress=lambda done, _: seen.append(done), **SHORT
+        "three-way-sketch", "oval", study="a ü#%41.db", progress=lambda done, _: seen.append(done), **search
     )
-    whole = trundle.tune("pid", "oval", params=GAINS, trials=16, study="b.db", **SHORT)
+    whole = trundle.tune("three-way-sketch", "oval", study="b.db", **search)
+    assert sorted(path.name for path in Path().iterdir()) == ["a ü#%41.db", "b.db"]
+    assert whole.after_lap_s
     assert (seen[0], resumed.trials) == (4, 16)
     assert (resumed.best, resumed.after) == (whole.best, whole.after)
     with pytest.raises(trundle.InputError, match="study of another"):
-        trundle.tune("pid", "bean", params=GAINS, study="b.db", **SHORT)
+        trundle.tune("three-way-sketch", "bean", study="b.db", **search)
+
+
+def tiny_study(**changes):
+    save(
+        "bot.py",
+        "import trundle\nclass Bot(trundle.RobotBase):\n    a: float = 1\n    b: int = 2\n    def loop(self): pass",
+    )
+    save("ring.toml", "line_width = 19\nlost_after = 3\npath = ['left 100 360']")
+    options = {"params": {"a": (0, 2)}, "set": {"b": 3}, "trials": 1, "runs": 1, "duration": 0.01, "sandbox": "off"}
+    return trundle.tune("bot.py", "ring.toml", **options | changes).study
+
+
+def test_a_study_keeps_its_subject_in_a_release_with_more_settings_and_body_keys(monkeypatch):
+    assert tiny_study().name == "tune-717dfc095d.db"
+    monkeypatch.setattr(settings, "Settings", create_model("Settings", __base__=settings.Settings, wind=(float, 0.5)))
+    monkeypatch.setattr(load, "Body", create_model("Body", __base__=load.Body, mass_g=(float, 300)))
+    monkeypatch.setattr(tune, "__version__", "9.0")
+    assert tiny_study(set={"b": "3"}, workers=1).name == "tune-717dfc095d.db"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"set": {"b": 4}}, {"params": {"a": (0, 3)}}, {"lost_after": 2}, {"seed": 1}, {"set": {"b": 3, "body.grip": 1}}],
+)
+def test_a_study_of_something_else_is_refused(change):
+    study = tiny_study()
+    with pytest.raises(trundle.InputError, match="study of another"):
+        tiny_study(study=study, **change)
+
+
+def test_a_study_in_another_optunas_tables_is_upgraded_or_refused(monkeypatch):
+    def mark(version):
+        with closing(sqlite3.connect(study)) as database, database:
+            database.execute("update alembic_version set version_num = ?", [version])
+
+    study, upgraded = tiny_study(), []
+    monkeypatch.setattr("optuna.storages.RDBStorage.upgrade", lambda storage: upgraded.append(storage))
+    mark("v3.0.0.d")
+    assert (tiny_study(), len(upgraded)) == (study, 1)
+    mark("v99")
+    with pytest.raises(trundle.InputError, match="a newer Optuna"):
+        tiny_study()
 
 
 def test_a_file_that_is_no_study_is_left_alone():
@@ -60,6 +109,12 @@ def test_a_file_that_is_no_study_is_left_alone():
         with pytest.raises(trundle.InputError, match="not a study"):
             trundle.tune("pid", params=GAINS, study=name)
         assert Path(name).read_bytes() == before
+
+
+def test_a_winner_at_the_end_of_its_range_is_pointed_out(caplog):
+    caplog.set_level("INFO", "trundle")
+    trundle.tune("three-way-sketch", "oval", params={"speed": (1, 4)}, speed=4, trials=1, **SHORT)
+    assert "at its end: speed." in caplog.text
 
 
 def test_ranges_in_which_nothing_is_stable_are_a_negative_answer():

@@ -53,10 +53,10 @@ def _numbers(value: Any, count: int, word: str, form: str) -> tuple[float, ...] 
 
 
 Name = Annotated[str, BeforeValidator(_name)]
+ANY_CASE = BeforeValidator(lambda word: word.strip().lower().replace("gray", "grey") if isinstance(word, str) else word)
+"""For one of a few words: people write "Uno" and "HIGH"."""
 Pose = tuple[float, float, float]
 """x and y in mm, and the heading in degrees."""
-
-
 Gate = tuple[float, ...]
 """x and y of each of its two ends."""
 
@@ -86,8 +86,8 @@ class TrackSettings(_Shared):
 
     track_size: Number = Field(default=800, ge=10, le=100_000)
     line_width: Number | None = Field(default=None, ge=0.5, le=1000)
-    line: Literal["auto", "dark", "light"] = "auto"
-    colours: Literal["auto", "grey", "light", "dark"] = "auto"
+    line: Annotated[Literal["auto", "dark", "light"], ANY_CASE] = "auto"
+    colours: Annotated[Literal["auto", "grey", "light", "dark"], ANY_CASE] = "auto"
     page: Whole | None = Field(default=None, ge=1, le=100_000)
     corners: tuple[float, ...] | None = None
     real_size: tuple[float, ...] | None = None

@@ -1,11 +1,12 @@
 """What a person does to a robot during a run."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from trundle.robot import signals
 from trundle.sim.body.boards import PinName
+from trundle.sim.settings import ANY_CASE
 from trundle.validation import Model, Number, Whole
 
 _PRESS_S = 0.2
@@ -23,12 +24,12 @@ class Event(Model):
     at_s: Number = Field(default=0, ge=0, le=86_400)
     for_s: Number | None = Field(default=None, ge=0.001, le=86_400)
     press: PinName | None = None
-    pressed: Literal["low", "high"] | None = None
+    pressed: Annotated[Literal["low", "high"], ANY_CASE] | None = None
     pin: PinName | None = None
     level: Whole | None = Field(default=None, ge=signals.LOW, le=signals.HIGH)
     serial: str | None = Field(default=None, max_length=1000)
     sweep_s: Number | None = Field(default=None, ge=0.1, le=600)
-    hold_over: Literal["dark", "light"] | None = None
+    hold_over: Annotated[Literal["dark", "light"], ANY_CASE] | None = None
     obstacle_mm: Number | None = Field(default=None, gt=0, le=5000)
 
     @property

@@ -12,12 +12,12 @@ from trundle.sim.body.events import Event
 from trundle.sim.body.motors import Motors
 from trundle.sim.body.sensors import DistanceSensor, Encoders, Row, as_list
 from trundle.sim.kernel.layout import MAX_EVENTS
-from trundle.sim.settings import BodySettings
+from trundle.sim.settings import ANY_CASE, BodySettings
 from trundle.validation import Number
 
 
 class Body(BodySettings):
-    board: Literal["classic", "uno", "nano", "mega"] = "uno"
+    board: Annotated[Literal["classic", "uno", "nano", "mega"], ANY_CASE] = "uno"
     wheel_base_mm: Number = Field(gt=0, le=10_000)
     top_speed_mm_s: Number = Field(gt=0, le=100_000)
     """Of a wheel at full drive, which for a servo is 500 µs from its stop."""

@@ -1,11 +1,12 @@
 """How a body's motors are wired."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from trundle.robot.signals import SHIELD_PORTS
 from trundle.sim.body.boards import PinName
+from trundle.sim.settings import ANY_CASE
 from trundle.validation import Model, Whole
 
 _FORMS = {  # by the key that each must have, those that it may
@@ -46,7 +47,7 @@ class Motors(Model):
     right: Motor
     standby: PinName | None = None
     """Of both."""
-    driver: Literal["l298", "tb6612"] = "l298"
+    driver: Annotated[Literal["l298", "tb6612"], ANY_CASE] = "l298"
     """The chip decides which levels brake and which coast."""
 
     @property

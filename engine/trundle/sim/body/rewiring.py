@@ -65,7 +65,7 @@ def _row(row: Row, wires: Any) -> Any:
         return wires
     keys = row.model_dump(exclude_unset=True)
     if wires.keys() & _OF_A_READING:
-        is_same_kind = wires.get("kind", "digital") == row.kind
+        is_same_kind = str(wires.get("kind", "digital")).lower() == row.kind
         keys = {
             key: value
             for key, value in keys.items()

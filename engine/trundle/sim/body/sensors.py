@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from trundle.robot.signals import HIGH, LOW, MAX_SENSORS
 from trundle.sim.body.boards import PinName
+from trundle.sim.settings import ANY_CASE
 from trundle.validation import Model, Number, Whole
 
 _RC_US = 200, 2500
@@ -30,7 +31,7 @@ class Multiplexer(Model):
 class Row(Model):
     """Line sensors of one kind."""
 
-    kind: Literal["digital", "analog", "rc"] = "digital"
+    kind: Annotated[Literal["digital", "analog", "rc"], ANY_CASE] = "digital"
     pins: _Pins = Field(min_length=1, max_length=MAX_SENSORS)
     """From left to right. Behind a multiplexer, they are its channels."""
     multiplexer: Multiplexer | None = None
@@ -39,7 +40,7 @@ class Row(Model):
     """To the left of the middle."""
     distance_mm: Annotated[tuple[Length, ...], BeforeValidator(as_list)]
     """Ahead of the axle: one for all, or one for each."""
-    dark: Literal["low", "high"] | None = None
+    dark: Annotated[Literal["low", "high"], ANY_CASE] | None = None
     light_level: Whole | None = Field(default=None, ge=0, le=_MOST_RC_US)
     dark_level: Whole | None = Field(default=None, ge=0, le=_MOST_RC_US)
     spot_mm: Number = Field(default=0, ge=0, le=100)

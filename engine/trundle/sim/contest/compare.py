@@ -102,7 +102,7 @@ def compare(
         command_line(["trundle", "compare", *names, *words]),
         Path(out) if out else None,
     )
-    _warn([result for entry in comparison.entries for result in entry.results], skipped)
+    _warn(comparison, has_no_body=not given.body and any(one.is_submission for one in entrants))
     if csv:
         report.write_marks(Path(csv), comparison)
     if out:
@@ -180,15 +180,24 @@ def _run(heats: list[_Heat], executor: Executor, progress: Progress | None, *, p
                 heat.picture = webp.getvalue()
 
 
-def _warn(results: list[Result], skipped: list[str]) -> None:
-    log = logging.getLogger("trundle")
-    if skipped:
+def _warn(comparison: Comparison, *, has_no_body: bool) -> None:
+    log, results = logging.getLogger("trundle"), [result for entry in comparison.entries for result in entry.results]
+    if skipped := comparison.skipped:
         log.warning(f"Left out {count(len(skipped), 'item')} with no robot: {one_line(', '.join(skipped), 600)}")
+    if has_no_body and (unwired := sum(map(_drives_no_motor, comparison.entries))):
+        log.warning(
+            f"{count(unwired, 'robot')} did not turn the motors of the {DEFAULT_BODY} body. If the class has another, "
+            "give it with --body. `trundle wiring SKETCH --save` guesses its file from a sketch."
+        )
     if any(one.sandbox == "process" for one in results):
         log.warning("The robots were NOT confined: each only had its own process. `trundle doctor` says why.")
     lapless = (one for one in results if one.summary.ok and not one.why_no_laps and not one.summary.lap_times)
     for track in dict.fromkeys(one.settings["track"] for one in lapless):
         log.warning(f"{track}: a robot was ok but finished no lap. A longer --duration would give it a lap time.")
+
+
+def _drives_no_motor(entry: Entry) -> bool:
+    return any(run.cause and run.cause.kind == "motors_off" for result in entry.results for run in result.runs)
 
 
 def _versions() -> dict[str, str]:

@@ -1,21 +1,22 @@
 """A comparison as a table, as marks for a spreadsheet, and as a page."""
 
 import base64
-import csv
 import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from trundle.files import replacing
+from trundle.files import replacing, write_csv
 from trundle.sim.contest.standings import Comparison, Entry, Lead
 from trundle.sim.report import verdict
 from trundle.sim.report.folder import REPORT, RESULT
 from trundle.sim.report.tables import as_text
+from trundle.sim.results import Summary
 from trundle.text import one_line, printable, sentence
 
 MARKS = "marks.csv"
 HEADINGS = "Rank", "Robot", "Ok", "95% interval", "Lap, s", "95% interval", "Credit", "Lead over the next"
+SHARE_COLUMNS, CAUSE_COLUMNS = ("runs", "ok", "share_ok", "share_low", "share_high"), ("likely_cause", "replay")
 _NOT_RUN = {"load_error": "does not load", "unsupported": "unsupported: not its author's fault"}
 
 
@@ -46,24 +47,28 @@ def short_cause(entry: Entry) -> str:
     return one_line(re.sub(rf"^{re.escape(entry.path)}(: | does not load: | (?=has |holds ))", "", text), 160)
 
 
+def share_cells(summary: Summary | None) -> list[object]:
+    """Under SHARE_COLUMNS."""
+    if not summary:
+        return [None] * len(SHARE_COLUMNS)
+    return [summary.runs, summary.ok, round(summary.share_ok, 6), *summary.interval]
+
+
+def cause_cells(cause: str | None, replay: str | None) -> list[str]:
+    """Under CAUSE_COLUMNS."""
+    return [as_text(one_line(cause or "", 1000)), printable(replay or "")]
+
+
 def write_marks(path: Path, comparison: Comparison) -> None:
-    with replacing(path) as file:
-        file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
-        writer = csv.writer(file)
-        writer.writerow([
-            "rank", "robot", "status", "credit", "progress", "runs", "ok", "share_ok", "share_low", "share_high",
-            "lap_s", "lap_low_s", "lap_high_s", "likely_cause", "replay", "sha256",
-        ])  # fmt: skip
-        for entry in comparison.entries:
-            summary = entry.summary
-            shares = (
-                [summary.runs, summary.ok, round(summary.share_ok, 6), *summary.interval] if summary else [None] * 5
-            )
-            texts = as_text(one_line(entry.likely_cause or "", 1000)), printable(entry.replay or "")
-            writer.writerow([
-                entry.rank, as_text(entry.robot), entry.status, entry.credit, entry.progress, *shares,
-                entry.lap_s, *(entry.lap_interval or [None] * 2), *texts, entry.sha256,
-            ])  # fmt: skip
+    marks, laps = ("rank", "robot", "status", "credit", "progress"), ("lap_s", "lap_low_s", "lap_high_s")
+    rows = (
+        [
+            one.rank, as_text(one.robot), one.status, one.credit, one.progress, *share_cells(one.summary),
+            one.lap_s, *(one.lap_interval or [None] * 2), *cause_cells(one.likely_cause, one.replay), one.sha256,
+        ]
+        for one in comparison.entries
+    )  # fmt: skip
+    write_csv(path, [*marks, *SHARE_COLUMNS, *laps, *CAUSE_COLUMNS, "sha256"], rows)
 
 
 def write_folder(folder: Path, comparison: Comparison, pictures: Mapping[str, list[bytes]]) -> None:

@@ -1,18 +1,9 @@
-"""The middle of a track's line, in the image's pixels. Finding it is slow, so it is kept on disk."""
+"""The middle of a track's line, in the image's pixels."""
 
-import hashlib
-import zipfile
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
-from trundle.errors import InputError
-from trundle.files import cache_folder, replacing
 
 Points = NDArray[np.float64]
 
@@ -43,20 +34,3 @@ class Centreline:
     flaw: str
     """If it is not closed, why not."""
     flaw_at: Points
-
-
-def centreline_of(identity: str, look: Callable[[], tuple[NDArray[np.uint8], NDArray[np.bool_]]]) -> Centreline:
-    """`look` gives a floor on which the line is dark, and where it is coloured. `identity` stands for those."""
-    method = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    key = hashlib.sha256(identity.encode() + method).hexdigest()[:32]
-    path = cache_folder() / "centrelines" / f"{key}.npz"
-    unusable = (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
-    with suppress(*unusable), path.open("rb") as file, np.load(file) as saved:
-        return Centreline(**{name: array if array.ndim else array.item() for name, array in saved.items()})
-
-    from trundle.sim.track.tracing import trace  # imports scipy and scikit-image
-
-    line = trace(*look())
-    with suppress(InputError), replacing(path, binary=True) as new:
-        np.savez_compressed(new, **vars(line))
-    return line

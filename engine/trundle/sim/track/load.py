@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,9 @@ from trundle.files import MB, read_bytes, read_own_toml
 from trundle.sim.kernel.layout import LIGHT_FROM
 from trundle.sim.settings import OF_THE_PICTURE, Settings, TrackSettings
 from trundle.sim.track import drawings, image, randomly, written
-from trundle.sim.track.centreline import Centreline, centreline_of
-from trundle.sim.track.shades import read_shades
+from trundle.sim.track.cache import kept
+from trundle.sim.track.centreline import Centreline
+from trundle.sim.track.shades import Shades, read_shades
 from trundle.sim.track.spots import Spots, spots_of
 from trundle.text import suggest
 from trundle.validation import validate
@@ -38,6 +39,15 @@ class _TrackFile(TrackSettings):
         if (self.image is None) == (self.path is None):
             raise ValueError("must have either image or path")
         return self
+
+
+class _Fetched(NamedTuple):
+    source: str
+    """Where the picture is."""
+    data: bytes
+    settings: dict[str, Any]
+    """What a track's file sets."""
+    is_written: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,34 +116,54 @@ def load_tracks(names: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 def load_track(name: str, given: TrackSettings | None = None) -> Track:
     """`name` is an installed track's, a picture, a URL, a TOML file or random:SEED. `given` may say how to read it."""
-    return _read(name, *_fetch(name), given)
+    return _read(name, _fetch(name), given)
 
 
 def written_track(path: Sequence[str], line_width: float, light: bool) -> Track:
     svg, gates = written.draw(written.read_path(path), line_width, light)
-    return _read("written", "path", svg, gates, None)
+    return _read("written", _Fetched("path", svg, gates, is_written=True), None)
 
 
-def _read(name: str, source: str, data: bytes, settings: dict[str, Any], given: TrackSettings | None) -> Track:
+def _read(name: str, fetched: _Fetched, given: TrackSettings | None) -> Track:
+    source, data, settings, is_written = fetched
     how = TrackSettings(**settings | (given.model_dump(exclude_unset=True, include={*OF_THE_PICTURE}) if given else {}))
-    with naming(source):
-        picture = _picture(data, how)
-        floor, preview, light, colours = read_shades(picture.image, how.line, how.colours)
-        if not 10 <= (picture.size_mm or 10) <= 100_000:
-            picture = picture._replace(size_mm=None)  # an icon, or a map
     sha256 = hashlib.sha256(data).hexdigest()
+    identity = f"{sha256} {how.model_dump(include={*OF_THE_PICTURE})}"
+    with naming(source):
+        (floor, preview, light, colours), size_mm = _drawn(identity, data, how) if is_written else _shades(data, how)
 
-    def look() -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    def traced() -> dict[str, Any]:
+        from trundle.sim.track.tracing import trace  # imports scipy and scikit-image
+
         as_dark = np.where(floor < LIGHT_FROM, np.uint8(255), np.uint8(0)) if light else floor
-        return as_dark, image.is_coloured(preview)[::-1]
+        return vars(trace(as_dark, image.is_coloured(preview)[::-1]))
 
-    line = centreline_of(f"{sha256} {how.model_dump(include={*OF_THE_PICTURE})}", look)
-    return Track(name, sha256, floor, preview, line, settings, light, colours, picture.size_mm)
+    line = Centreline(**kept("centrelines", identity, traced))
+    true_size = size_mm if size_mm and 10 <= size_mm <= 100_000 else None  # else it is an icon, or a map
+    return Track(name, sha256, floor, preview, line, settings, light, colours, true_size)
+
+
+def _shades(data: bytes, how: TrackSettings) -> tuple[Shades, float | None]:
+    """Also the longer side in mm, if the picture says."""
+    picture = _picture(data, how)
+    return read_shades(picture.image, how.line, how.colours), picture.size_mm
+
+
+def _drawn(identity: str, svg: bytes, how: TrackSettings) -> tuple[Shades, float]:
+    """The same for a written track. It takes a second to draw and, unlike a photo, little room to keep."""
+
+    def draw() -> dict[str, Any]:
+        shades, size_mm = _shades(svg, how)
+        return shades._asdict() | {"preview": np.asarray(shades.preview), "size_mm": size_mm or 0}
+
+    parts = kept("written", identity, draw)
+    shades = Shades(parts["floor"], Image.fromarray(parts["preview"]), parts["light_line"], parts["colours"])
+    return shades, parts["size_mm"]
 
 
 def load_photo(name: str) -> tuple[Image.Image, TrackSettings]:
     """A track's picture before it is straightened, and what its file says."""
-    source, data, settings = _fetch(name)
+    source, data, settings, _ = _fetch(name)
     with naming(source):
         return _picture(data, TrackSettings(page=settings.get("page"))).image, TrackSettings(**settings)
 
@@ -142,12 +172,11 @@ def is_url(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
 
-def _fetch(name: str) -> tuple[str, bytes, dict[str, Any]]:
-    """Where the picture is, the picture, and what a track's file sets."""
+def _fetch(name: str) -> _Fetched:
     if name.startswith(randomly.PREFIX):
         recipe = randomly.read_recipe(name)
         path = written.read_path(list(map(str, randomly.random_path(recipe))))  # as its file would have it
-        return name, *written.draw(path, recipe.width, light=False)
+        return _Fetched(name, *written.draw(path, recipe.width, light=False), is_written=True)
     source, settings = name, {}
     if not is_url(name):
         file = _find(name)
@@ -159,15 +188,16 @@ def _fetch(name: str) -> tuple[str, bytes, dict[str, Any]]:
                 with naming(file):
                     path, width = written.read_path(described.path or ()), settings.pop("line_width", _USUAL_WIDTH_MM)
                     svg, gates = written.draw(path, width, described.line == "light")
-                    return source, svg, validate(TrackSettings, gates, str).model_dump(exclude_unset=True) | settings
+                    gates = validate(TrackSettings, gates, str).model_dump(exclude_unset=True)
+                    return _Fetched(source, svg, gates | settings, is_written=True)
             source = described.image
             if not is_url(source):
                 source = str(file.parent / source.replace("\\", "/"))
     if is_url(source):
         from trundle.sim.track.download import download  # urllib is slow to import
 
-        return source, download(source, MAX_DOWNLOAD_BYTES), settings
-    return source, read_bytes(Path(source), image.MAX_BYTES), settings
+        return _Fetched(source, download(source, MAX_DOWNLOAD_BYTES), settings)
+    return _Fetched(source, read_bytes(Path(source), image.MAX_BYTES), settings)
 
 
 def _picture(data: bytes, how: TrackSettings) -> drawings.Source:

@@ -43,6 +43,10 @@ class Axis(NamedTuple):
     def tidy(self, value: float) -> float:
         return round(value) if self.is_whole else min(max(float(f"{value:.{_DIGITS}g}"), self.low), self.high)
 
+    def is_at_an_end(self, value: float) -> bool:
+        """Other than 0, which a range is seldom meant to pass."""
+        return any(abs(value - end) < 0.02 * min(abs(end), self.high - self.low) for end in (self.low, self.high))
+
 
 class Space:
     def __init__(self, given: Settings, tracks: Mapping[str, Track], ranges: Ranges, *, on_a_grid: bool) -> None:

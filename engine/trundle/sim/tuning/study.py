@@ -86,9 +86,11 @@ def open_study(path: Path, axes: Sequence[Axis], subject: str, seed: int) -> Ite
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
         try:
-            storage = optuna.storages.RDBStorage(URL.create("sqlite", database=str(path)).render_as_string())
+            url = URL.create("sqlite", database=str(path)).render_as_string()
+            storage = optuna.storages.RDBStorage(url, skip_compatibility_check=True)
             try:
                 with naming(path):
+                    _upgrade(storage)
                     study = Study(storage, axes, subject, seed)
                 yield study
             finally:
@@ -97,6 +99,14 @@ def open_study(path: Path, axes: Sequence[Axis], subject: str, seed: int) -> Ite
             raise InputError(
                 f"{path}: cannot keep the study there: {one_line(str(error.__cause__ or error), 100)}"
             ) from None
+
+
+def _upgrade(storage: optuna.storages.RDBStorage) -> None:
+    """Optuna's tables change now and then, and it would refuse those of its earlier releases."""
+    if (version := storage.get_current_version()) not in storage.get_all_versions():
+        raise InputError("a newer Optuna made this study. Upgrade it: pip install --upgrade optuna")
+    if version != storage.get_head_version():
+        storage.upgrade()
 
 
 def _is_a_study(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """`trundle.sweep`."""
 
-import csv
 import json
 import logging
 import math
@@ -15,11 +14,12 @@ import numpy as np
 
 from trundle import __version__
 from trundle.errors import InputError
-from trundle.files import FORMAT, check_writable, replacing
+from trundle.files import FORMAT, check_writable, replacing, write_csv
 from trundle.sim.api import PathLike, Progress
 from trundle.sim.batching.batch import worker_count
 from trundle.sim.batching.executor import executor_for
 from trundle.sim.contest.ranking import likely_cause, worst_replay
+from trundle.sim.contest.report import CAUSE_COLUMNS, SHARE_COLUMNS, cause_cells, share_cells
 from trundle.sim.report.folder import RESULT
 from trundle.sim.report.tables import as_text
 from trundle.sim.results import Summary
@@ -27,7 +27,6 @@ from trundle.sim.settings import read_settings
 from trundle.sim.track.load import load_tracks
 from trundle.sim.tuning.space import INSTALL, Ranges, Space
 from trundle.sim.tuning.trials import Candidate, Values, run_more
-from trundle.text import one_line, printable
 
 TABLE, PLOT = "sweep.csv", "sweep.png"
 MOST_POINTS = 2500
@@ -130,19 +129,11 @@ def _point(space: Space, one: Candidate) -> Point:
 def _write_folder(folder: Path, result: Sweep, title: str) -> None:
     with replacing(folder / RESULT) as file:
         json.dump(result.to_dict(), file, indent=2)
-    with replacing(folder / TABLE) as file:
-        file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
-        writer = csv.writer(file)
-        writer.writerow([
-            *map(as_text, result.points[0].values),
-            "runs", "ok", "share_ok", "share_low", "share_high", "lap_s", "likely_cause", "replay",
-        ])  # fmt: skip
-        for point in result.points:
-            summary = point.summary
-            writer.writerow([
-                *point.values.values(), summary.runs, summary.ok, round(summary.share_ok, 6), *summary.interval,
-                point.lap_s, as_text(one_line(point.likely_cause or "", 1000)), printable(point.replay),
-            ])  # fmt: skip
+    rows = (
+        [*one.values.values(), *share_cells(one.summary), one.lap_s, *cause_cells(one.likely_cause, one.replay)]
+        for one in result.points
+    )
+    write_csv(folder / TABLE, [*map(as_text, result.points[0].values), *SHARE_COLUMNS, "lap_s", *CAUSE_COLUMNS], rows)
     if find_spec("matplotlib"):
         from trundle.sim.tuning.plot import write_plot
 

@@ -5,6 +5,7 @@ second picks among them; and a third, which has had no say in the choice, gives 
 """
 
 import hashlib
+import json
 import logging
 import math
 from collections.abc import Callable, Sequence
@@ -22,7 +23,7 @@ from trundle.sim.batching.executor import Executor, executor_for
 from trundle.sim.contest.ranking import likely_cause, worst_replay
 from trundle.sim.report.folder import RESULTS
 from trundle.sim.results import Summary
-from trundle.sim.settings import OF_THE_BATCH, read_settings
+from trundle.sim.settings import read_settings
 from trundle.sim.track.load import load_tracks
 from trundle.sim.tuning.space import INSTALL, Ranges, Space
 from trundle.sim.tuning.trials import Candidate, Values, run_more
@@ -40,6 +41,8 @@ _FINALISTS = 0, 1, 2, 4, 7, 11, 16, 24
 """Places in the search. The very best are often all at the edge of failing."""
 _FAILS = 1e6
 """More than any lap time."""
+_NOT_OF_THE_SUBJECT = {"robot", "track", "body", "wiring", "alone", "set", "seed", "sandbox", "workers", "cluster"}
+"""They make no difference, or count by what they name."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,9 @@ def tune(
         tuner = _Tuner(space, opened, executor, lambda done: progress(min(done, steps), steps) if progress else None)
         tuner.search(trials)
         before, after = tuner.confirm(tuner.choose())
-    results = space.results(after)
+    results, is_met = space.results(after), after.meets(space.required) and after.lap_s < math.inf
+    if is_met and (cramped := [axis.name for axis in space.axes if axis.is_at_an_end(after.values[axis.name])]):
+        log.info(f"A wider range may give quicker laps, as the best is at its end: {', '.join(cramped)}.")
     return Tuning(
         best=after.values,
         options=space.options(after.values),
@@ -123,7 +128,7 @@ def tune(
         before_lap_s=before.shown_lap_s,
         after_lap_s=after.shown_lap_s,
         required=space.required,
-        is_met=after.meets(space.required) and after.lap_s < math.inf,
+        is_met=is_met,
         likely_cause=likely_cause(run for result in results for run in result.runs),
         replay=worst_replay(results),
         seed=opened.seed,
@@ -135,15 +140,21 @@ def tune(
 
 
 def _subject(space: Space, seed: int | None) -> str:
-    """A hash of all that decides how a trial goes."""
-    job, ignored = (
-        space.first_jobs[0],
-        {*OF_THE_BATCH - {"runs", "require"}, "seed", "robot", "body", "track", "sandbox"},
-    )
-    settings = [one.scene.settings.model_dump(mode="json", exclude=ignored) for one in space.first_jobs]
-    tracks = [track.sha256 for track in space.tracks.values()]
-    facts = __version__, job.program.sha256, job.scene.body.model_dump_json(), tracks, settings, space.axes, seed
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+    """A hash of what the user chose. Studies keep it, so it must come out the same in every later release.
+
+    So it holds no version, no default, and nothing that Trundle works out, such as the start.
+    """
+    job = space.first_jobs[0]
+    facts = {
+        "robot": job.program.sha256,
+        "set": {name: float(value) for name, value in job.program.parameters.items() if name in space.given.set},
+        "body": job.scene.body.model_dump(mode="json", exclude_defaults=True),
+        "tracks": [[track.sha256, track.settings] for track in space.tracks.values()],
+        "settings": space.given.model_dump(mode="json", exclude_unset=True, exclude=_NOT_OF_THE_SUBJECT),
+        "ranges": [[axis.key, axis.low, axis.high] for axis in space.axes],
+        "seed": seed,
+    }
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 
 class _Tuner:
