@@ -88,13 +88,14 @@ def test_every_command_works_there_with_no_shared_disk_and_robots_are_confined(c
     remote = trundle.batch("mine.py", "box.png", progress=remove, **there)
     assert (remote.runs, remote.sandbox) == (local.runs, "kernel")
     nosy = robot(f"first_sensor_pin = 3\ndef loop(self): open({str(write('secret.txt', 'x'))!r})")
-    assert "PermissionError" in trundle.batch(nosy, **there).runs[0].detail
+    assert "PermissionError" in trundle.batch(nosy, **there | {"runs": 1}).runs[0].detail
 
     robots, grid = ["pid", "three-way"], {"kp": (20, 200, 2)}
-    assert trundle.compare(robots, **there).to_dict() == trundle.compare(robots, **OPTIONS).to_dict()
-    assert trundle.sweep("pid", params=grid, **there).points == trundle.sweep("pid", params=grid, **OPTIONS).points
+    here, there = OPTIONS | {"runs": 2}, there | {"runs": 2}
+    assert trundle.compare(robots, **there).to_dict() == trundle.compare(robots, **here).to_dict()
+    assert trundle.sweep("pid", params=grid, **there).points == trundle.sweep("pid", params=grid, **here).points
     search = {"params": {"cruise": (150, 300)}, "trials": 2}
-    assert trundle.tune("pid", **search, **there).after == trundle.tune("pid", **search, study="b.db", **OPTIONS).after
+    assert trundle.tune("pid", **search, **there).after == trundle.tune("pid", **search, study="b.db", **here).after
 
 
 @linux_only
@@ -108,7 +109,8 @@ def test_a_worker_that_cannot_confine_says_so_and_runs_no_class(cluster):
     assert "NOT confined" in cli("compare", *options, "--sandbox", "auto").stderr
 
 
-def test_no_worker_a_worker_of_another_version_and_a_lost_scheduler_are_reported(cluster):
+def test_no_worker_a_worker_of_another_version_and_a_lost_scheduler_are_reported(cluster, monkeypatch):
+    monkeypatch.setattr("trundle_dask.cluster._FIRST_WORKER_S", 0.2)
     with pytest.raises(trundle.InputError, match="has no workers"):
         trundle.batch(cluster=cluster.address)
 

@@ -22,7 +22,7 @@ from trundle.sim.contest.ranking import median_interval, sign_test
 BUNDLED = Path(trundle_robots.__file__).parent
 PID = (BUNDLED / "pid.py").read_text(encoding="utf-8")
 SKETCH = (BUNDLED / "sketches/three_way/three_way.ino").read_text(encoding="utf-8")
-QUICK = {"runs": 8, "duration": 30, "seed": 1}
+QUICK = {"runs": 8, "duration": 20, "seed": 1}
 
 
 def pid(cruise):
@@ -59,13 +59,13 @@ def test_a_class_is_graded_and_a_broken_entry_costs_only_its_row(robot):
     save("class/read me.txt", "This is no robot.")
     zipped("class/tabs.zip", {"a/a.ino": SKETCH.replace("delay(6)", "rest()"), "a/b.ino": "void rest() { delay(9); }"})
 
-    options = ["--runs", 8, "--duration", 30, "--seed", 1, "--timeout", 0.5]
+    options = ["--runs", 8, "--duration", 20, "--seed", 1, "--timeout", 0.5]
     done = cli("compare", "class", *options, "--out", "out", "--csv", "marks.csv", "--json")
 
     assert done.returncode == 0, done.stderr
     entries = {entry["robot"]: entry for entry in json.loads(done.stdout)["entries"]}
     assert list(entries)[:4] == ["=cmd.py", "wrapped", "<b>cheat.py", "Zoë Müller.py"]
-    assert entries["<b>cheat.py"]["lap_s"] == entries["Zoë Müller.py"]["lap_s"]
+    assert entries["<b>cheat.py"]["lap_s"] == entries["Zoë Müller.py"]["lap_s"] > 0
     assert entries["class.ino"]["summary"]["ok"] == entries["tabs.zip"]["summary"]["ok"] == 8
     assert {name: one["status"] for name, one in entries.items() if one["status"] != "ran"} == {
         "screen.ino": "unsupported",

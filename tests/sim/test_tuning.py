@@ -71,20 +71,23 @@ def tiny_study(**changes):
 
 def test_a_study_keeps_its_subject_in_a_release_with_more_settings_and_body_keys(monkeypatch):
     assert tiny_study().name == "tune-717dfc095d.db"
+
+    def stop(path, *_):
+        raise trundle.InputError(path.name)
+
+    monkeypatch.setattr("trundle.sim.tuning.study.open_study", stop)
     monkeypatch.setattr(settings, "Settings", create_model("Settings", __base__=settings.Settings, wind=(float, 0.5)))
     monkeypatch.setattr(load, "Body", create_model("Body", __base__=load.Body, mass_g=(float, 300)))
     monkeypatch.setattr(tune, "__version__", "9.0")
-    assert tiny_study(set={"b": "3"}, workers=1).name == "tune-717dfc095d.db"
+    with pytest.raises(trundle.InputError, match="tune-717dfc095d"):
+        tiny_study(set={"b": "3"}, workers=1)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"set": {"b": 4}}, {"params": {"a": (0, 3)}}, {"lost_after": 2}, {"seed": 1}, {"set": {"b": 3, "body.grip": 1}}],
-)
-def test_a_study_of_something_else_is_refused(change):
-    study = tiny_study()
-    with pytest.raises(trundle.InputError, match="study of another"):
-        tiny_study(study=study, **change)
+def test_a_study_of_something_else_is_refused():
+    study, sets = tiny_study(), [{"set": {"b": 4}}, {"set": {"b": 3, "body.grip": 1}}]
+    for change in [*sets, {"params": {"a": (0, 3)}}, {"lost_after": 2}, {"seed": 1}]:
+        with pytest.raises(trundle.InputError, match="study of another"):
+            tiny_study(study=study, **change)
 
 
 def test_a_study_in_another_optunas_tables_is_upgraded_or_refused(monkeypatch):
