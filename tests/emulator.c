@@ -16,12 +16,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SLICE 1500      // cycles between two looks at the port and at standard input
-#define QUIET 48000000  // cycles with no byte and no command, after which it naps between slices
+// In cycles. It looks at the port and at standard input after each slice, and naps there unless it has been woken.
+#define SLICE 1500
+#define AWAKE_TO_START 48000000  // after a reset, and after each byte of a sketch that nobody talks to
+#define AWAKE_TO_ANSWER 480000   // after a byte or a command comes
 
 static avr_t *avr;
-static avr_cycle_count_t stirred_at;
-static int port, has_room = 1;
+static avr_cycle_count_t awake_until;
+static int port, has_room = 1, has_heard;
 static struct { avr_cycle_count_t since, lasted[2]; int level, is_driven, input; } pins[20];
 
 static avr_irq_t *pin_irq(int pin) {
@@ -35,9 +37,13 @@ static int reads(int pin) {
 
 static avr_irq_t *uart_irq(int which) { return avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), which); }
 
+static void wake(avr_cycle_count_t cycles) {
+  if (awake_until < avr->cycle + cycles) awake_until = avr->cycle + cycles;
+}
+
 static void on_byte(avr_irq_t *irq, uint32_t value, void *unused) {
   unsigned char byte = value;
-  stirred_at = avr->cycle;
+  if (!has_heard) wake(AWAKE_TO_START);
   if (write(port, &byte, 1) < 0) return;  // nobody is listening, so it is lost
 }
 
@@ -63,7 +69,7 @@ static void obey(const char *line) {
   if (sscanf(line, "analog %d %d", &a, &b) == 2) avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, a), b);
   if (sscanf(line, "pulse %d", &a) == 1)
     printf("%d %d %d", (int)pins[a].lasted[1] / 16, (int)pins[a].lasted[0] / 16, pins[a].level);
-  if (!strncmp(line, "reset", 5)) avr_reset(avr), be_quiet(), has_room = 1;
+  if (!strncmp(line, "reset", 5)) avr_reset(avr), be_quiet(), has_room = 1, wake(AWAKE_TO_START);
   printf("\n"), fflush(stdout);
 }
 
@@ -84,12 +90,13 @@ int main(int count, char **words) {
   for (long pin = 2; pin < 20; pin++) avr_irq_register_notify(pin_irq(pin), on_pin, (void *)pin);
   fcntl(0, F_SETFL, O_NONBLOCK), fcntl(port, F_SETFL, O_NONBLOCK);
 
-  for (;;) {
+  for (wake(AWAKE_TO_START);;) {
     avr->run_cycle_limit = SLICE;  // or each call does one instruction; it still stops for every timer and interrupt
     for (avr_cycle_count_t began = avr->cycle; avr->cycle - began < SLICE;)
       if (avr_run(avr) >= cpu_Done) return 1;
     struct pollfd ends[] = {{port, POLLIN}, {0, POLLIN}};
-    if (poll(ends, 2, avr->cycle - stirred_at > QUIET)) stirred_at = avr->cycle;
+    if (poll(ends, 2, avr->cycle > awake_until)) wake(AWAKE_TO_ANSWER);
+    has_heard |= ends[0].revents;
     for (int pin = 2; pin < 20; pin++)  // again, if simavr has forgotten it as the pin's mode changed
       if (pins[pin].is_driven && reads(pin) != pins[pin].input) avr_raise_irq(pin_irq(pin), pins[pin].input);
     unsigned char byte;

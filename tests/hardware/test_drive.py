@@ -45,11 +45,14 @@ def driving(board, robot):
         wired = body(motors=MOTORS, sensors={"kind": "analog", "pins": ["A0"], "distance_mm": 50})
         path = robot(FOLLOWS_ITS_INPUTS % on_pin_11)
         command = [*COMMAND, "drive", path, "--port", port or board.port, "--body", wired, "--trace", "t.csv", "--json"]
-        board.ask("analog 0 2500")
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
             try:
-                wait_for(lambda: (duty(board, 6) == 127 and board.ask("pulse 7")[2]) or process.poll() is not None, 20)
+                board.ask("analog 0 4000")
+                wait_for(lambda: duty(board, 6) > 200 or process.poll() is not None, 20)
+                board.ask("analog 0 2500")  # once it has followed this too, the trace has a row
+                wait_for(lambda: duty(board, 6) == 127 or process.poll() is not None, 20)
                 assert process.poll() is None, process.stderr.read()
+                assert board.ask("pulse 7")[2]
                 yield process
             finally:
                 process.kill()
