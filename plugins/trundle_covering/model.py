@@ -254,6 +254,11 @@ class Covering(Playable):
         region = cls._region(size)
         if outside := set(typed.cells) - set(region):
             raise InputError(f"the cell {list(min(outside))} is outside the shape.")
+        if typed.in_place and (untyped := set(region) - set(typed.extent)):
+            _, row, *layer = min(untyped, key=reading_order)
+            place = "".join(f"layer {z + 1}, " for z in layer) + f"row {row + 1}"
+            order = "Begin with the bottom layer, and in each with its longest row. " * cls.lattice.balls
+            raise InputError(f"{place} is missing, or too short for the rest. {order}Write . for a hole.")
         holes = sorted(set(region) - set(typed.cells), key=reading_order)
         dimensions = {name: getattr(size, name) for name in cls._dimensions()}
         return cls(pieces=typed.pieces, holes=tuple(holes), names=typed.names, flip=typed.flip, **dimensions)

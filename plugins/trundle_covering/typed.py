@@ -28,6 +28,8 @@ class Typed(NamedTuple):
     pieces: tuple[tuple[Cell, ...], ...]
     names: tuple[str, ...]
     flip: bool
+    in_place: bool
+    """It is one grid, of the pieces where they fill the shape."""
 
 
 def read_text(text: str, lattice: Lattice) -> Typed:
@@ -58,7 +60,7 @@ def read_text(text: str, lattice: Lattice) -> Typed:
     names = tuple(label for label, _ in found)
     plain = names == tuple(map(str, range(1, len(names) + 1))) or not any(map(str.isalnum, names))
     pieces = tuple(tuple(sorted(part if shape is loose else form_of(part), key=reading_order)) for _, part in found)
-    return Typed(cells, list(shape), pieces, () if plain else names, flip)
+    return Typed(cells, list(shape), pieces, () if plain else names, flip, shape is loose)
 
 
 def write_text(
@@ -122,6 +124,9 @@ def _sections(text: str) -> tuple[dict[str, tuple[Line, list[Line]]], bool]:
 
 def _labels(lines: list[Line], lattice: Lattice, *, drawn: bool) -> dict[Cell, str]:
     layers = read_layers(lines, drawn=drawn)
+    for row in (row for layer in layers for row in layer) if lattice.balls else ():
+        while row.labels[-1:] == [""]:  # a spreadsheet makes all rows as long as the longest
+            row.labels.pop()
     if lattice.dimensions == 2:
         gap = [Row(0, [])] * drawn
         rows = [row for layer in layers for row in (*layer, *gap)]

@@ -95,3 +95,21 @@ def test_a_code_fence_is_passed_over():
 def test_names_that_text_would_lose_are_refused_in_writing(names):
     with pytest.raises(InputError, match=r"as \.json"):
         Rectangle(width=2, height=2, pieces=[[(0, 0), (1, 0)], [(0, 1), (1, 1)]], names=names).write(".txt")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "cause"),
+    [
+        (Pyramid, " A\nA B\n\nB", "layer 1, row 1 .* longest row"),
+        (Pyramid, "2\n\n1 1\n2", "layer 1, row 1 .* bottom layer"),
+        (Pyramid, "A A B\nA B\nB\n\nC\nC\n\nC", "layer 2, row 1 is missing, or too short"),
+        (Cuboid, "AA\nBB\n\nAA", "layer 2, row 2 is missing"),
+    ],
+)
+def test_a_solid_with_cells_left_out_is_not_read_as_one_with_holes(puzzle, text, cause):
+    with pytest.raises(InputError, match=cause):
+        puzzle.read(text)
+
+
+def test_a_pyramid_from_a_spreadsheet_keeps_its_size():
+    assert Pyramid.read("A,A\nB,\n,\nB,") == Pyramid.read("A A\nB\n\nB")

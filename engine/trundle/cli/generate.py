@@ -28,7 +28,7 @@ def generate(
     memory_limit: float,
 ) -> int:
     """Make a random level of PUZZLE, and print it."""
-    from trundle.files import check_writable
+    from trundle.files import check_file
     from trundle.puzzle import Budget, GaveUp, Impossible, catalog, levels, showing
     from trundle.puzzle.fields import read_options
     from trundle.puzzle.generating import draw_seed, make_level
@@ -36,7 +36,7 @@ def generate(
     kind = catalog.find(puzzle)
     params = read_options(kind.Params, own)
     if out:
-        check_writable(out.parent)
+        check_file(out)
     if seed is None:
         seed = draw_seed()
         say(f"Seed {seed}", err=True)

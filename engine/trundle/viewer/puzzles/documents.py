@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trundle.files import check_writable
+from trundle.files import check_file
 from trundle.puzzle import catalog, showing
 from trundle.puzzle.budget import Budget
 from trundle.puzzle.export import Export
@@ -40,7 +40,7 @@ class Documents:
 
     def exports(self, shown: Callable[[], tuple[Puzzle, State]]) -> list[Command]:
         def write(view: str, path: Path) -> None:
-            check_writable(path.parent)
+            check_file(path)
             level, state = shown()
             self._jobs.run("Exporting", _export, level, path, state, view, self._typed[view], then=self.tell_of)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from trundle.errors import InputError
-from trundle.files import check_writable
+from trundle.files import check_file
 from trundle.puzzle import catalog, levels, showing
 from trundle.puzzle.fields import read_options
 from trundle.puzzle.game import Game
@@ -49,6 +49,6 @@ def edit(puzzle: type[Puzzle], source: str | None, scale: float | None, screensh
     elif source == "-" or source in puzzle.examples():
         draft = Draft(levels.read_level(puzzle, source))
     else:
-        check_writable(Path(source).parent)
+        check_file(Path(source))
         draft = Draft(puzzle.blank(), Path(source))
     open_window(lambda app: EditView(app, draft), scale, screenshot)
