@@ -138,6 +138,9 @@ def test_a_pdf_has_its_true_size_and_one_of_several_pages_must_be_chosen(tmp_pat
         ("t.toml", "path = ['left 100']", "stretch 1 of path, 'left 100', must be"),
         ("t.toml", "path = ['straight 10,5']", "not a comma"),
         ("t.toml", "path = ['gap 100']", "no line"),
+        ("t.toml", "path = ['straight 40000']", "40,238 mm across.*the limit is 38,000"),
+        ("t.toml", "line_width = 99\npath = ['straight 50000', 'straight 50000']", "the limit is 100,000"),
+        pytest.param("t.toml", f"path = {['straight 9', 'checkpoint'] * 51}", "50 checkpoints", id="checkpoints"),
         ("t.toml", "line_width = 19", "either image or path"),
     ],
 )

@@ -176,7 +176,8 @@ def _fetch(name: str) -> _Fetched:
     if name.startswith(randomly.PREFIX):
         recipe = randomly.read_recipe(name)
         path = written.read_path(list(map(str, randomly.random_path(recipe))))  # as its file would have it
-        return _Fetched(name, *written.draw(path, recipe.width, light=False), is_written=True)
+        with naming(name):
+            return _Fetched(name, *written.draw(path, recipe.width, light=False), is_written=True)
     source, settings = name, {}
     if not is_url(name):
         file = _find(name)
@@ -188,8 +189,7 @@ def _fetch(name: str) -> _Fetched:
                 with naming(file):
                     path, width = written.read_path(described.path or ()), settings.pop("line_width", _USUAL_WIDTH_MM)
                     svg, gates = written.draw(path, width, described.line == "light")
-                    gates = validate(TrackSettings, gates, str).model_dump(exclude_unset=True)
-                    return _Fetched(source, svg, gates | settings, is_written=True)
+                return _Fetched(source, svg, gates | settings, is_written=True)
             source = described.image
             if not is_url(source):
                 source = str(file.parent / source.replace("\\", "/"))

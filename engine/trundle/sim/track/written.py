@@ -8,8 +8,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from trundle.errors import InputError
+from trundle.sim.kernel.layout import MAX_CHECKPOINTS
 
 MAX_STRETCHES, _LONGEST_MM = 2000, 50_000
+_MOST_WIDTHS, _LARGEST_MM = 2000, 100_000
+"""Of the longer side. Past so many line widths, the line would be drawn under two pixels wide."""
 _MARGIN_MM, _GATE_MM, _STEP_DEGREES = 100, 50, 1
 _RUN_UP_MM = 300
 """Of line for the robot to stand on, before an open course that begins with its start gate."""
@@ -41,6 +44,8 @@ def read_path(lines: Sequence[str]) -> list[Stretch]:
         path.append(stretch := Stretch(kind, *map(float, words)))
         if stretch.length > _LONGEST_MM or stretch.degrees > 360:
             raise InputError(f"stretch {number} of path is past the limit of {_LONGEST_MM:,} mm or 360 degrees.")
+    if path.count(Stretch("checkpoint")) > MAX_CHECKPOINTS:
+        raise InputError(f"path has more than the limit of {MAX_CHECKPOINTS} checkpoints.")
     return path
 
 
@@ -75,6 +80,10 @@ def draw(path: Sequence[Stretch], line_width: float, light: bool) -> tuple[bytes
     margin = _MARGIN_MM + line_width
     left, top, width, height = min(xs) - margin, max(ys) + margin, max(xs) - min(xs), max(ys) - min(ys)
     width, height = round(width + 2 * margin), round(height + 2 * margin)
+    if max(width, height) > (most := min(_MOST_WIDTHS * line_width, _LARGEST_MM)):
+        raise InputError(
+            f"the track is {max(width, height):,} mm across. With a line of {line_width:g} mm, the limit is {most:,g}."
+        )
     if abs(parts[-1][-1]) < line_width / 10:  # it has come round, so no hairline may be left
         parts[-1] += parts[0][:2]
     lines = "".join("M" + " ".join(f"{p.real - left:.2f},{top - p.imag:.2f}" for p in part) for part in parts)
