@@ -191,7 +191,7 @@ class _Files:
     def _read(self, name: str) -> str:
         if name not in self._texts:
             text = decode(read_bytes(self._folder / name, MOST_BYTES))
-            self._texts[name] = re.sub("[\ufeff\u200b\x00\x1a]", "", text)
+            self._texts[name] = re.sub("[\ufeff\u200b\x00\x1a]", "", text).replace("\xa0", " ")  # from web pages
             if len(self._texts) > MOST_FILES or sum(map(len, self._texts.values())) > MOST_BYTES:
                 raise InputError(f"{self._folder}: a sketch may have {MOST_FILES} files and {MOST_BYTES // 10**6} MB.")
         return self._texts[name]

@@ -91,7 +91,8 @@ def test_prototypes_go_after_types_and_take_the_default_arguments():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
 def test_however_it_was_saved(encoding):
-    text = "// Señor\n#define A \\\n  7\n" + SAYS % 'String("é") + A' + "\ufeff" * ("utf" in encoding)
+    text = "// Señor\n#define A \\\n  7\n" + SAYS % 'String("é") + f()' + "int\xa0f() { return A; }"
+    text += "\ufeff" * ("utf" in encoding)
     Path("bot.INO").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert printed("bot.INO") == ["é7"]
 
@@ -109,6 +110,8 @@ def test_however_it_was_saved(encoding):
             r"^bot.bot.ino:2: a } is missing.*\n.*$",
         ),
         ({"bot.ino": "void setup() {} void Loop() {}"}, "Write Loop in lower case"),
+        ({"tab.ino": "int x = 3 \u2013 1;"}, "tab.ino:1: .*Write a plain -"),
+        ({"tab.ino": "String s = \u201cx\u201d;"}, "tab.ino:1: .*Write straight quotes"),
         ({"tab.ino": "uint16_t x = nothing;"}, "undeclared identifier"),
         ({"bot.ino": "void setup() {}"}, r"bot.ino: it has no loop\(\)"),
     ],

@@ -24,6 +24,7 @@ MEMORY_BYTES, STACK_BYTES = 256 * 1024, 64 * 1024
 SITES_A_UNIT = 100_000
 _MOST_PREPROCESSED = 4_000_000
 _MENDING_ROUNDS = 8
+_LIMITS = {"out of memory|bad_alloc": "it ran out of memory", "File too large": "there is too much code"}
 _JOINED = "trundle-sketch.cpp"
 _FRONT_END = [
     *LANGUAGE, *diagnostics.FLAGS, *warnings.FLAGS, "-Xclang", "-fno-diagnostics-use-presumed-location",
@@ -204,7 +205,7 @@ class _Compiler:
 
     def _error(self, done: ToolRun, found: list[Diagnostic]) -> RobotLoadError:
         if not (errors := [one for one in found if one.level == "error"]):
-            why = "it ran out of memory" if re.search("out of memory|bad_alloc", done.errors) else one_line(done.errors)
+            why = next((why for signs, why in _LIMITS.items() if re.search(signs, done.errors)), one_line(done.errors))
             return RobotLoadError(f"{self._name}: the compiler failed: {why or f'it ended with code {done.code}'}.")
         unsupported.check_errors(self.sketch, errors, mega=self.mega)
         story = diagnostics.story(self.sketch, errors)

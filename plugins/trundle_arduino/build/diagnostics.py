@@ -15,6 +15,10 @@ _LINE = re.compile(
     r"^(.*?):(\d+):(\d+):((?:\{[-:\d]+\})*):? (?:fatal )?(error|warning|note): (.*?)(?: \[-W(.*)\])?$", re.MULTILINE
 )
 _SHOWN = 3
+_TYPESET = {
+    r"(0x|U\+)201[89CD]|[\u2018\u2019\u201c\u201d]": "Write straight quotes, not curly ones",
+    r"U\+(201[34]|2212)": "Write a plain -, not a dash",
+}
 
 
 @dataclass
@@ -75,8 +79,7 @@ def story(sketch: Sketch, errors: Sequence[Diagnostic]) -> str:
 
 def _told(sketch: Sketch, place: Place, one: Diagnostic) -> Iterator[str]:
     text = re.sub(r" \(aka '[^']*'\)", "", one.text)
-    if re.search("0x201[89CD]|U\\+201[89CD]", text) or re.search("[\u2018\u2019\u201c\u201d]", text):
-        text += ". Write straight quotes, not curly ones"
+    text += next((f". {cure}" for signs, cure in _TYPESET.items() if re.search(signs, text)), "")
     yield f"{at(sketch, place)}: {one_line(text)}"
     if line := sketch.line(*place):
         yield f"    {one_line(line, 110)}"
