@@ -8,6 +8,7 @@ import pytest
 import trundle
 from support import run_once
 from trundle import RobotLoadError
+from trundle.sandbox import scan
 
 SAYS = "from trundle import RobotBase\n{}\nclass {}(RobotBase):\n    def loop(self): print({})\n"
 
@@ -120,6 +121,11 @@ def test_a_damaged_lzma_archive_is_refused():
     Path("bad.zip").write_bytes(whole[:38] + b"\xff" * 8 + whole[46:])
     with pytest.raises(RobotLoadError, match="cannot read this archive"):
         run_once("bad.zip")
+
+
+def test_an_endless_dotted_name_is_left_to_the_sandbox():
+    assert scan.parse(b"import a" + b".a" * 50)
+    assert scan.parse(b"import a" + b" \\\n.a" * 5000) is None
 
 
 def test_a_projects_dependencies_must_be_a_list(write):

@@ -23,7 +23,6 @@ from trundle.sandbox.bundle import MAX_BYTES, Bundle, check_size
 
 _NOT_THE_ROBOTS = {"__pycache__", "__MACOSX", "site-packages", "node_modules"}
 _NOT_SEARCHED = {"build", "dist", "tests", "test", "venv", "env"}
-_DEEPEST_IMPORT = 20
 
 
 def from_file(path: Path, class_name: str | None = None, *, alone: bool = False) -> Bundle:
@@ -139,7 +138,7 @@ def _with_imports(entry: str, source: bytes, read: Callable[[str], bytes | None]
     files = {entry: source}
     wanted = [list(PurePosixPath(entry).parent.parts), *scan.imported_modules(entry, source)]
     while wanted:
-        parts = wanted.pop()[:_DEEPEST_IMPORT]
+        parts = wanted.pop()
         if not all(part and not set(part) & set("/\\:\0") for part in parts):
             continue
         for stem in ("/".join(parts[:end]) for end in range(1, len(parts) + 1)):

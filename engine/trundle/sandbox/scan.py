@@ -1,6 +1,7 @@
 """What can be learned of Python source without running it."""
 
 import ast
+import re
 import threading
 import warnings
 from collections import defaultdict
@@ -11,11 +12,14 @@ from trundle.files import MB
 
 _PARSING = threading.Lock()
 """Two threads that parse at once can break each other on Python 3.11, and they share the warnings' filters."""
+_ENDLESS_NAME = re.compile(rb"(?:\.[\s\\]*+[\w\x80-\xff]++[\s\\]*+){100}")
+"""Parsing a dotted name takes memory as the square of its length."""
 
 
 def parse(source: bytes) -> ast.Module | None:
     """None if it is not valid Python. Saying why is left to the sandbox."""
-    if len(source) > MB:  # its tree would take hundreds of times that, in a process with no limits
+    # A tree takes hundreds of times its source's size, and this process has no limits.
+    if len(source) > MB or _ENDLESS_NAME.search(source):
         return None
     with _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
