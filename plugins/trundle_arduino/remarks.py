@@ -51,7 +51,7 @@ def loop_hz(shared: Any, time_us: int) -> float | None:
     return float(f"{count / cycles * 1e6 * CYCLES_PER_US:.3g}") if count > 0 and cycles > 0 else None
 
 
-def notes_of(shared: Any) -> list[tuple[int, int, int]]:
+def notes_of(shared: Any) -> list[tuple[int, int]]:
     return list(shared["notes"][: min(max(shared["note_count"], 0), MAX_NOTES)].tolist())
 
 
@@ -59,7 +59,7 @@ def warnings(shared: Any, sites: Mapping[int, Site], body: Body, has_ended: bool
     if has_ended and not shared["set_up_at"] and not (shared["uses"]["how"] & _DRIVING).any():
         yield "the run ended while it was still in setup(), and before it had driven anything"
     named = set()
-    for kind, number, _ in notes_of(shared):
+    for kind, number in notes_of(shared):
         site = sites.get(number, Site("", 0))
         if kind in _NOTES and not (kind == Note.WIDE_INT and site.name in named):
             named.add(site.name if kind == Note.WIDE_INT else None)
@@ -72,7 +72,7 @@ def fault(trap: Trap, shared: Any, sites: Mapping[int, Site]) -> Fault:
     own = [(function, file, line) for function, file, line in trap.frames if "trundle_arduino" not in file and line]
     frames = [one_line(f"{_place(file, line)}, in {function}") for function, file, line in own]
     cause = _TRAPS.get(trap.kind, _BAD_CALL)
-    for kind, number, _ in notes_of(shared)[-1:] if trap.kind == "UNREACHABLE" else ():
+    for kind, number in notes_of(shared)[-1:] if trap.kind == "UNREACHABLE" else ():
         cause = _LAST_WORDS.get(kind, cause)
         if kind == Note.NULL_CALL and number in sites:
             frames = [one_line(_place(*sites[number][:2]))]

@@ -65,7 +65,6 @@ class Part(IntEnum):
     EMITTER = auto()
     BUTTON = auto()
     BUZZER = auto()
-    SERIAL_PORT = auto()
 
 
 class Use(IntFlag):
@@ -75,7 +74,6 @@ class Use(IntFlag):
     AS_DIGITAL_IN = auto()
     AS_ANALOG_IN = auto()
     AS_TIMED = auto()
-    AS_PULSE_IN = auto()
     AS_PORT_IN = auto()
     AS_INTERRUPT = auto()
     AS_DIGITAL_OUT = auto()
@@ -110,7 +108,7 @@ SHARED = np.dtype([
     ("loops", "i8"),               # how often loop() has returned
     ("rounds", "i8"),              # of reading and writing, in this call of loop()
     ("note_count", "i4"),
-    ("notes", np.dtype([("kind", "i4"), ("site", "i4"), ("value", "i4")]), MAX_NOTES),
+    ("notes", np.dtype([("kind", "i4"), ("site", "i4")]), MAX_NOTES),
     ("part_count", "i4"),
     ("parts", np.dtype([("kind", "i4"), ("pins", "i4", 4)]), MAX_PARTS),
     ("uses", np.dtype([("how", "i4"), ("order", "i4")]), signals.MAX_PINS),

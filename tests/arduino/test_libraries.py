@@ -32,6 +32,7 @@ SERVOS = {"left": {"servo": 12}, "right": {"servo": 13}}
             "L298NX2 m(9, 7, 8, 10, 4, 5); m.setSpeedA(102); m.setSpeedB(51); m.forwardA(); m.runB(L298N::BACKWARD);",
         ),
         ("ZumoShield", ZUMO, "ZumoMotors m; m.setSpeeds(160, -80);"),
+        ("TrundleLink", SERVOS, "Servo l, r; l.attach(12); r.attach(13); l.write(1700); r.write(1400);"),
         ("Servo", SERVOS, "Servo l, r; l.attach(12); r.attach(13, 1000, 2000); l.write(1700); r.write(72);"),
     ],
 )

@@ -45,6 +45,7 @@ _HARMLESS = {
     "utility/Adafruit_MS_PWMServoDriver.h": "",
     "utility/Adafruit_PWMServoDriver.h": "",
     "SPI.h": "",
+    "TrundleLink.h": "#include <Servo.h>\n",
 }
 
 

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trundle.runtime import signals
+from trundle.runtime import BOARDS, signals
 from trundle_arduino.machine import Machine
 from trundle_arduino.remarks import notes_of
 from trundle_arduino.setting import bare_board
 from trundle_arduino.shared import MAX_PARTS, Note, Part, Use
 
 STEP_S = 0.05
+_MEGAS_PINS = BOARDS["mega"].pin_count
 _FUEL = 2_000_000_000
 _READ = (Use.AS_DIGITAL_IN | Use.AS_ANALOG_IN | Use.AS_TIMED | Use.AS_PORT_IN).value
 
@@ -108,5 +109,5 @@ def watch_at_random(wasm: bytes, board: str, commands: Sequence[str] = (), runs:
         for kind, pins in shared["parts"][: min(max(shared["part_count"], 0), MAX_PARTS)].tolist():
             if (part := (kind, pins.tolist())) not in usage.parts:
                 usage.parts.append(part)
-        usage.missing_pins |= any(kind == Note.NO_SUCH_PIN and site < 70 for kind, site, _ in notes_of(shared))
+        usage.missing_pins |= any(kind == Note.NO_SUCH_PIN and pin < _MEGAS_PINS for kind, pin in notes_of(shared))
     return usage

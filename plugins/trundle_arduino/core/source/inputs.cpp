@@ -139,7 +139,6 @@ int64_t pulse_length(uint8_t pin, bool high, int64_t most_cycles) {
   for (int other = 0; other < shared.pin_count; other++)
     if (pins[other].fell_at > pins[trigger].fell_at) trigger = other;
   if (now() - pins[trigger].fell_at < MS) declare(SONAR, trigger, pin);
-  used(pin, AS_PULSE_IN);
   const bool awaited[] = {!high, high, !high};
   for (int phase = 0; phase < 3; phase++) {
     began = now();

@@ -10,10 +10,10 @@ int32_t site_of_call;
 unsigned quiet_loops;
 void set_up_and_loop();
 
-void note(int kind, int site, int32_t value) {
+void note(int kind, int site) {
   for (int index = 0; index < shared.note_count; index++)
     if (shared.notes[index].kind == kind && shared.notes[index].site == site) return;
-  if (shared.note_count < MAX_NOTES) shared.notes[shared.note_count++] = {kind, site, value};
+  if (shared.note_count < MAX_NOTES) shared.notes[shared.note_count++] = {kind, site};
 }
 
 void declare(int part, int a, int b, int c, int d) {

@@ -116,7 +116,7 @@ void write_duty(uint8_t number, int duty) {
   Pin &pin = pins[number];
   pin.is_output = true, pin.is_high = duty >= 128, pin.has_duty = duty != 0 && duty != 255;
   pin.duty = shared.has_pwm[number] ? uint8_t(duty) : constrain(duty, 0, 255);
-  if (duty != uint8_t(duty) && shared.has_pwm[number]) note(DUTY_WRAPS, number, duty);
+  if (duty != uint8_t(duty) && shared.has_pwm[number]) note(DUTY_WRAPS, number);
   if (!pin.has_duty) release_timer(number);
   else if (!use_timer(number, duty)) note(TIMER_TAKEN, number);
   used(number, AS_PWM), pin_changed(number);

@@ -23,7 +23,7 @@ extern unsigned quiet_loops;  // how many calls of loop() have ended since anyth
 
 void catch_up();
 void wait_until(int64_t cycle);
-void note(int kind, int site, int32_t value = 0);
+void note(int kind, int site);
 void allow_interrupts(bool allowed);
 void before_reading(int address);
 void after_writing(int address);
@@ -60,7 +60,7 @@ TRUNDLE_HOOK void trundle_calling_through(void *function, int site) {
 
 TRUNDLE_HOOK void trundle_check_int(int32_t value, int32_t least, int site) {
   if (__builtin_expect(uint32_t(value - least) > 65535, 0))
-    trundle::note(trundle::WIDE_INT, site, value);
+    trundle::note(trundle::WIDE_INT, site);
 }
 
 TRUNDLE_HOOK void trundle_check_sign(int32_t value, int site) {
