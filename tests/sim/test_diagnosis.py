@@ -154,6 +154,15 @@ def test_a_robot_that_stops_is_not_said_never_to_have_moved(failing, changed):
     assert cause.text.startswith("it stopped its motors at")
 
 
+def test_a_robot_that_is_slow_to_find_the_line_again_is_told_of_the_limit():
+    assert "longer --lost-after" in run_once("pid", "hairpins", speed=0.5, dt=12, duration=70).cause.text
+
+
+def test_a_robot_that_wags_on_the_spot_is_not_said_to_leave_the_line(robot):
+    wags = "def loop(self): self.motors_microseconds = [1550 - (self.millis() + 350) // 700 % 2 * 100] * 2"
+    assert run_once(robot(wags), duration=8).cause.kind == "circling"
+
+
 def test_too_little_steering_is_the_bends_fault(failing):
     assert failing(set={"kp": 8, "kd": 0}).kind == "bend"
 

@@ -163,18 +163,30 @@ def _out_of_control(scene: Scene, state: Any) -> Iterator[Cause]:
         yield Cause("long_step", f"it moves {stride:.0f} mm in a step, too far to see the line in time. Lower --dt")
     if speed < -1 and state["outcome"] != layout.STALLED:
         yield Cause("backwards", f"it was driving backwards at {_at(place)}")
-    circles = state["outcome"] == layout.STALLED and abs(state["last_seen"][1]) > 2 * math.pi
-    if not circles and model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
+    stayed = state["outcome"] == layout.STALLED and (
+        abs(state["last_seen"][1]) > 2 * math.pi or not state["longest_blind"]
+    )
+    if not stayed and model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
         text = f"it swung from side to side until it left the line at {_at(place)}. Go slower, or damp it with a D term"
         yield Cause("weaving", text)
     if state["outcome"] == layout.STALLED:
         did = "went round in circles" if abs(state["last_seen"][1]) > math.pi else "went to and fro, or crept,"
         yield Cause("circling", f"it {did} at {_at(place)}")
     radius, middle = _tightest_bend(scene, place, 2 * bar_radius(model))
+    back = _came_back(scene, state)
     if radius < 2000:
         bend = "corner" if radius < 2 * scene.line_width else f"bend of {radius:.0f} mm radius"
-        yield Cause("bend", f"it did not make the {bend} at {_at(middle)}, at {speed:.0f} mm/s")
-    yield Cause("drifted", f"it left the line on the straight at {_at(place)}, at {speed:.0f} mm/s")
+        yield Cause("bend", f"it did not make the {bend} at {_at(middle)}, at {speed:.0f} mm/s{back}")
+    yield Cause("drifted", f"it left the line on the straight at {_at(place)}, at {speed:.0f} mm/s{back}")
+
+
+def _came_back(scene: Scene, state: Any) -> str:
+    """For a robot that is only slow to find the line again."""
+    allowed, blind = scene.model[0]["lost_after"], state["longest_blind"]
+    drove_on = state["time"] - state["failed"][0] > 4 * allowed
+    if state["outcome"] == layout.LOST and allowed <= blind < 2 * allowed and drove_on:
+        return f". It was back within {blind / 1e6:.1f} s, which a longer --lost-after would allow"
+    return ""
 
 
 def _near(points: NDArray[Any], place: Any, reach: float) -> NDArray[Any]:

@@ -35,6 +35,14 @@ def read_shades(image: Image.Image, line: str, colours: str) -> Shades:
     return Shades(floor, preview, line == "light" or (line == "auto" and _is_mostly(dark)), read_as)
 
 
+def photo_warnings(floor: NDArray[np.uint8], is_straightened: bool) -> list[str]:
+    """A drawing has a few flat shades. A floor in a photo has many greys."""
+    shares = np.bincount((sample := _sample(floor)).ravel() // 16, minlength=16) / sample.size
+    if is_straightened or shares.max() > _MOSTLY or shares[3:13].sum() < 0.25:
+        return []
+    return ["The track looks like a photo. --corners and --real-size straighten one, and even out its light."]
+
+
 def _sample(floor: NDArray[np.uint8]) -> NDArray[np.uint8]:
     stride = max(floor.shape) // 500 + 1
     return floor[::stride, ::stride]
