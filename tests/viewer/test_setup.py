@@ -194,6 +194,11 @@ def test_a_parameter_field_reaches_the_robot(open_window):
     assert window.live.row["command"].tolist() == [40, -40]
 
 
+def test_gains_come_before_what_may_be_pins(open_window, robot):
+    fields = open_window(robot("LEFT_PIN: int = 7\nKP: float = 1\ndef loop(self): pass")).view.form.fields
+    assert fields["set KP"].rect.top < fields["set LEFT_PIN"].rect.top
+
+
 def test_many_parameters_can_be_scrolled_to(open_window, robot):
     window = open_window(robot("".join(f"p{index}: int = 0\n" for index in range(30)) + "def loop(self): pass"))
     window.move((60, 400))

@@ -87,7 +87,7 @@ class Form(Column):
         self._setting("duration", "Pause after", "s")
         if self._parameters:
             self.heading("Parameters")
-        for name in self._parameters:
+        for name in sorted(self._parameters, key=self._may_be_a_pin):
             self.row(f"set {name}", name, "", partial(self._set_parameter, name))
         self.end()
 
@@ -126,6 +126,10 @@ class Form(Column):
             with paint.clipped(self.rect):
                 at = self.rect.right - paint.px(14), self.top_of(self._start_y + 22)
                 paint.text("shown, but not yet used", at, theme.MUTED, "small", "midright")
+
+    def _may_be_a_pin(self, name: str) -> bool:
+        """A sketch begins with those, and they would push its gains out of sight."""
+        return name.isupper() and isinstance(self._bench.rig.program.parameters[name], int)
 
     def _setting(self, key: str, label: str, unit: str) -> None:
         setting_field(self._bench, self.row(key, label, unit, str), key)
