@@ -159,8 +159,8 @@ def test_a_robot_that_is_slow_to_find_the_line_again_is_told_of_the_limit():
 
 
 def test_a_robot_that_wags_on_the_spot_is_not_said_to_leave_the_line(robot):
-    wags = "def loop(self): self.motors_microseconds = [1550 - (self.millis() + 350) // 700 % 2 * 100] * 2"
-    assert run_once(robot(wags), duration=8).cause.kind == "circling"
+    wags = "def loop(self): self.motors_microseconds = [1700 - (self.millis() + 200) // 400 % 2 * 400] * 2"
+    assert "from side to side and got nowhere" in run_once(robot(wags), duration=8).cause.text
 
 
 def test_too_little_steering_is_the_bends_fault(failing):

@@ -163,12 +163,10 @@ def _out_of_control(scene: Scene, state: Any) -> Iterator[Cause]:
         yield Cause("long_step", f"it moves {stride:.0f} mm in a step, too far to see the line in time. Lower --dt")
     if speed < -1 and state["outcome"] != layout.STALLED:
         yield Cause("backwards", f"it was driving backwards at {_at(place)}")
-    stayed = state["outcome"] == layout.STALLED and (
-        abs(state["last_seen"][1]) > 2 * math.pi or not state["longest_blind"]
-    )
-    if not stayed and model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
-        text = f"it swung from side to side until it left the line at {_at(place)}. Go slower, or damp it with a D term"
-        yield Cause("weaving", text)
+    circles = state["outcome"] == layout.STALLED and abs(state["last_seen"][1]) > 2 * math.pi
+    if not circles and model["bar_count"] > 2 and state["swings"][0] > max(state["failed"][0] - _LATELY_US, 0):
+        end = "and got nowhere" if state["outcome"] == layout.STALLED else "until it left the line"
+        yield Cause("weaving", f"it swung from side to side {end} at {_at(place)}. Go slower, or damp it with a D term")
     if state["outcome"] == layout.STALLED:
         did = "went round in circles" if abs(state["last_seen"][1]) > math.pi else "went to and fro, or crept,"
         yield Cause("circling", f"it {did} at {_at(place)}")
