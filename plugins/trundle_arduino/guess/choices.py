@@ -1,6 +1,7 @@
 """The ways in which something may be wired, and how its pins are written."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from trundle.runtime import BOARDS
@@ -12,6 +13,7 @@ class Choice(NamedTuple):
     value: Any
 
 
+@cache
 def label(board: str, pin: int) -> int | str:
     """As a body's file has it."""
     name = BOARDS[board].label(pin)
