@@ -1,4 +1,5 @@
 import json
+import sys
 from random import Random
 
 import pytest
@@ -69,7 +70,7 @@ def test_a_hand_written_file_needs_only_the_level(tmp_path, encoding):
     ("content", "cause"),
     [
         ("", "empty"),
-        ('{"level": {"rows": 2,}}', "line 1, column 22"),
+        ('{"level": {"rows": 2,}}', f"line 1, column {22 if sys.version_info < (3, 13) else 21}"),
         ('[{"level": 1}]', "one JSON object"),
         ("PK\x03\x04\x00", "not a text file"),
         ({"format": 2, "level": LEVEL}, "Upgrade Trundle"),

@@ -58,6 +58,8 @@ def _headline(error: BaseException, message: str) -> str:
         return f"MemoryError: the robot wanted more than its {MEMORY_MIB} MiB of memory"
     if isinstance(error, SyntaxError):
         message = error.msg
+    elif isinstance(error, ModuleNotFoundError):
+        message = str(error)  # less Python's advice on site-packages, which the sandbox hides
     elif isinstance(error, PermissionError):
         message += "; the sandbox allows no files, sockets or processes"
     return type(error).__name__ + (f": {message}" if message else "")
