@@ -1,7 +1,7 @@
 """Trundle: a workbench for line-following robots and tile puzzles.
 
-The public API is this module, `trundle.puzzle`, `trundle.runtime`, `trundle.kit`, `trundle.jit` and `trundle.testing`.
-Robots import this one inside the sandbox, so everything but the robot's own classes is imported on first use.
+docs/api.md lists the public API. Robots import this module inside the sandbox, so everything but the robot's own
+classes is imported on first use.
 """
 
 from importlib import import_module
