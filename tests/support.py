@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import venv
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,22 @@ def cli(*arguments, env=None, **options):
 
 def run_once(robot, track=None, **options):
     return trundle.run(robot, track, **{"duration": 0.06, "seed": 1} | options).runs[0]
+
+
+@cache
+def _confinement():
+    return trundle.run(duration=0.01).sandbox
+
+
+def need_confinement():
+    if _confinement() != "kernel":
+        assert not os.environ.get("CI"), "CI must have a kernel that confines robots"
+        pytest.skip("needs a kernel that confines robots")
+
+
+def warned(caplog):
+    """Of anything but this machine's kernel."""
+    return "\n".join(text for text in caplog.messages if "NOT confined" not in text)
 
 
 def draw_track(path, *lines, size=(800, 600), width=13):

@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 import trundle
-from support import BOX, ROOT, WITHOUT_LANDLOCK, cli, draw_track, linux_only, wait_for
+from support import BOX, ROOT, WITHOUT_LANDLOCK, cli, draw_track, linux_only, need_confinement, wait_for
 
 DASK = [sys.executable, "-m", "dask"]
 OPTIONS = {"runs": 12, "duration": 16, "seed": 1}
@@ -75,6 +75,7 @@ def test_the_runs_are_the_pools_even_if_a_worker_is_killed_half_way(cluster):
 
 @linux_only
 def test_every_command_works_there_with_no_shared_disk_and_robots_are_confined(cluster, robot, write):
+    need_confinement()
     cluster.add_workers(2)
     shutil.copy(ROOT / "robots/trundle_robots/pid.py", "mine.py")
     draw_track("box.png", BOX)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import trundle
 from sketching import body, printed, run, save, sketch
-from support import cli, linux_only
+from support import cli, linux_only, need_confinement
 from trundle import InputError, RobotLoadError, UnsupportedError
 from trundle_arduino import program
 from trundle_arduino.build.prototypes import prototypes
@@ -243,6 +243,7 @@ def test_warnings_name_what_an_uno_would_do_otherwise():
     ],
 )
 def test_the_compiler_cannot_read_other_files(top, tmp_path):
+    need_confinement()
     secret = tmp_path / save("elsewhere/secret.h", "#error SWORDFISH")
     robot = sketch(top=top.format(secret), name="bot/bot.ino")
     Path("bot/link.h").symlink_to(secret)

@@ -11,13 +11,15 @@ from pathlib import Path
 import pytest
 
 import trundle
-from support import COMMAND, WITHOUT_LANDLOCK, cli, draw_track, linux_only
+from support import COMMAND, WITHOUT_LANDLOCK, cli, draw_track, linux_only, need_confinement
 
 pytestmark = linux_only
 
 
 @pytest.fixture
 def attempt(robot):
+    need_confinement()
+
     def attempt(statement, **options):
         body = f"""
             def setup(self):
@@ -130,9 +132,6 @@ def test_the_standard_library_and_numpy_work(attempt):
     modules = "asyncio, bz2, dataclasses, datetime, decimal, hashlib, json, logging, statistics, uuid, zlib"
     use = "numpy.linalg.inv(numpy.eye(200) @ numpy.eye(200)); numpy.fft.fft([1, 2]); 'é'.encode('cp1250')"
     assert attempt(f"import {modules}, numpy; {use}") == "done"
-
-
-# Runs a command on what looks like a kernel with no Landlock.
 
 
 def test_without_kernel_support_it_says_so_and_require_refuses(robot, tmp_path):

@@ -96,6 +96,14 @@ def test_a_robot_that_crawls_times_out(robot):
     assert (run.outcome, run.detail[:8]) == ("timeout", "too slow")
 
 
+@linux_only
+def test_a_robot_shares_our_core_for_a_while_and_a_crash_gives_us_the_others_back(robot):
+    cores = os.sched_getaffinity(0)
+    bot = robot("def loop(self): self.millis() > 30 and os._exit(len(os.sched_getaffinity(0)))", top=TOP)
+    assert run_once(bot).detail.endswith("exit code 1")
+    assert os.sched_getaffinity(0) == cores
+
+
 def test_a_process_that_dies_on_import_does_not_load(robot):
     with pytest.raises(RobotLoadError, match="exit code 5"):
         run_once(robot("def loop(self): pass", top="import os; os._exit(5)"))

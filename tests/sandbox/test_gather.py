@@ -105,7 +105,12 @@ def test_one_of_several_can_be_chosen(write):
 
 @pytest.mark.parametrize(
     ("name", "size", "message"),
-    [("../out.py", 1, "leads out"), ("", 1, "leads out"), ("/out.py", 1, "leads out"), ("big.py", 60_000_000, "too large")],
+    [
+        ("../out.py", 1, "leads out"),
+        ("", 1, "leads out"),
+        ("/out.py", 1, "leads out"),
+        ("big.py", 60_000_000, "too large"),
+    ],
 )
 def test_a_bad_archive_is_refused(name, size, message):
     with zipfile.ZipFile("bad.whl", "w", zipfile.ZIP_DEFLATED) as archive:

@@ -12,7 +12,7 @@ from scipy.stats import binom, binomtest
 import trundle
 import trundle_robots
 from sketching import BRIDGE, body, save
-from support import cli, linux_only
+from support import cli, need_confinement
 from trundle.sim.body.load import load_body
 from trundle.sim.body.rewiring import rewired
 from trundle.sim.contest import unpacking
@@ -40,8 +40,8 @@ def marks(path):
         return {row["robot"]: row for row in csv.DictReader(file)}
 
 
-@linux_only
 def test_a_class_is_graded_and_a_broken_entry_costs_only_its_row(robot):
+    need_confinement()
     drives = "first_sensor_pin = 3\nmotors_microseconds = 1600, 1400\ndef loop(self):\n    "
     save("class/Zoë Müller.py", pid(160))
     save("class/=cmd.py", pid(220))

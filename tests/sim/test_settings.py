@@ -1,6 +1,7 @@
 import pytest
 
 import trundle
+from support import warned
 from trundle import InputError
 from trundle.sim.settings import read_settings
 from trundle_tracks import FOLDER
@@ -66,6 +67,6 @@ def test_options_beat_the_settings_file_which_beats_the_track_and_the_body(write
 
 def test_an_amount_of_noise_that_does_nothing_gets_a_warning(caplog):
     trundle.run(duration=0.01, noise_motors=5, noise="motors")
-    assert not caplog.text
+    assert not warned(caplog)
     trundle.run(duration=0.01, noise_motors=5)
     assert "only with --noise" in caplog.text

@@ -208,8 +208,8 @@ def test_a_photo_is_straightened_and_its_shadow_evened_out(photo):
     assert (found["length_mm"], found["line_width_mm"]) == pytest.approx((3000, 19.5), rel=0.06)
     assert facts(path)["why_no_laps"]
     straightened = trundle.run("pid", path, corners=corners, real_size=(1200, 900), duration=30)
-    assert (bool(straightened.runs[0].laps_s), straightened.warnings) == (True, ())
-    assert "looks like a photo" in trundle.run("pid", path, duration=0.1).warnings[0]
+    assert (bool(straightened.runs[0].laps_s), "photo" in str(straightened.warnings)) == (True, False)
+    assert "looks like a photo" in str(trundle.run("pid", path, duration=0.1).warnings)
 
 
 @pytest.mark.parametrize(

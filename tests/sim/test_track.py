@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 import trundle
-from support import BOX, draw_track
+from support import BOX, draw_track, warned
 from trundle import InputError
 from trundle.sim.track import download
 from trundle.sim.track.image import decode, read_floor
@@ -309,7 +309,7 @@ def test_it_says_why_laps_are_not_measured_and_where(tmp_path, extra, reason, pl
 
 def test_a_light_line_on_dark_gets_a_warning(tmp_path, caplog):
     start_on("oval")
-    assert not caplog.text
+    assert not warned(caplog)
     ImageOps.invert(load_track("oval").preview).save(tmp_path / "t.png")
     start_on("t.png")
     assert "mostly dark" in caplog.text

@@ -56,6 +56,7 @@ class Child:
             stack.callback(lambda: self._output.finish() if self._output else None)
             self._process = Process(self._root, isolated=mode != "off")
             stack.callback(self._process.close)
+            self.on_our_core = self._process.on_our_core
             if self._process.output:
                 self._output = Output(self._process.output, runs, output_limit)
                 self._watchdog = Watchdog(self._running_slot, self._process.kill_with_stack)

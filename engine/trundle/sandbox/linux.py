@@ -10,6 +10,7 @@ import os
 import struct
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 assert sys.platform == "linux"
 
@@ -39,6 +40,23 @@ def usable_cores() -> list[int]:
 def keep_to_core(core: int) -> None:
     """Run this thread, and the processes that it starts, on one core."""
     os.sched_setaffinity(0, [core])
+
+
+@contextmanager
+def on_one_core(other: int) -> Iterator[None]:
+    """For a while, keep this thread and another process on the core that this thread is on."""
+    cores = os.sched_getaffinity(0)
+
+    def allow(some: set[int]) -> None:
+        for process in (0, other) if len(cores) > 1 else ():
+            with suppress(OSError):  # it has died, or a container forbids this
+                os.sched_setaffinity(process, some)
+
+    try:
+        allow({_libc.sched_getcpu()} & cores or cores)
+        yield
+    finally:
+        allow(cores)
 
 
 def confine(readable: Iterable[str], hidden: Iterable[str], program: str | None = None) -> list[str]:

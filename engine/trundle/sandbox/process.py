@@ -5,10 +5,13 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+if sys.platform == "linux":
+    from trundle.sandbox import linux
 
 _BOOT = "import sys; sys.path += {path!a}; from trundle.sandbox.guest.main import main; main({count})"
 _ENVIRONMENT = {
@@ -51,7 +54,13 @@ class Process:
         finally:
             for end in theirs:
                 os.close(end)
-        self.output = self._popen.stdout
+        self.output, self._isolated = self._popen.stdout, isolated
+
+    def on_our_core(self) -> AbstractContextManager[None]:
+        """For taking many turns with it. Waking a core for each costs more than the turn, in a virtual machine."""
+        if sys.platform == "linux" and self._isolated:  # one that is not may have threads
+            return linux.on_one_core(self._popen.pid)
+        return nullcontext()
 
     def kill_with_stack(self) -> None:
         """Have it print where it is, then kill it."""

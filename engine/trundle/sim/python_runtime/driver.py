@@ -67,18 +67,11 @@ class PythonDriver:
                 self._read_notes()
 
     def advance(self, steps: int, *, last: bool = False) -> None:
-        exchange, ask, notes = self._world.exchange, self._child.ask, self._child.notes
-        limit_s = self._timeout_s
-        allowance_s = limit_s / _CALLS_PER_TIMEOUT * self._runs
-        changes = b""
-        with self._blaming(limit_s):
-            for _ in range(steps):
-                changes = ask(wire.LOOP, exchange(changes, advance=True), limit_s, allowance_s)
-                if notes:
-                    self._read_notes()
-                    if len(self.faults) == self._runs:
-                        break
-            self._world.settle(changes)
+        with self._blaming(self._timeout_s):
+            self._step(min(steps, 1))  # this turn lets the system move us to a core that is free
+            if steps > 1 and len(self.faults) < self._runs:
+                with self._child.on_our_core():
+                    self._step(steps - 1)
 
     def remarks(self, slot: int) -> Remarks:
         return Remarks()
@@ -91,6 +84,19 @@ class PythonDriver:
                     self._child.notes.clear()
                     return printable(state[:2000])
             raise self._child.nonsense()
+
+    def _step(self, steps: int) -> None:
+        exchange, ask, notes = self._world.exchange, self._child.ask, self._child.notes
+        limit_s = self._timeout_s
+        allowance_s = limit_s / _CALLS_PER_TIMEOUT * self._runs
+        changes = b""
+        for _ in range(steps):
+            changes = ask(wire.LOOP, exchange(changes, advance=True), limit_s, allowance_s)
+            if notes:
+                self._read_notes()
+                if len(self.faults) == self._runs:
+                    break
+        self._world.settle(changes)
 
     def _read_notes(self) -> None:
         for note in self._child.notes:
