@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -15,6 +16,7 @@ from driving import Window
 from support import BOX, ROOT, draw_track, fake_package
 from trundle import registry
 from trundle.puzzle import catalog
+from trundle.sim.batching import cores
 from trundle.viewer.puzzles.view import PlayView
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -22,6 +24,16 @@ settings.load_profile("quick")
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a board, a window or a time-out."""
+    return cores.count() + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through all that has been imported
 
 
 @pytest.fixture(autouse=True)

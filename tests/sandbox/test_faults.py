@@ -82,7 +82,7 @@ def test_runs_that_only_crowd_each_other_out_of_memory_all_pass(robot):
 
 
 def test_a_robot_that_hangs_in_every_run_is_given_up(robot):
-    bot = robot("def loop(self):\n    while self.millis() > 100: pass")
+    bot = robot("def loop(self):\n    while self.millis() > 100: time.sleep(1)", top=TOP)
     runs = trundle.batch(bot, runs=600, duration=1, workers=2).runs
     assert [run.run for run in runs] == list(range(600))
     assert {run.outcome for run in runs} == {"timeout"}

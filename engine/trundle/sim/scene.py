@@ -14,6 +14,7 @@ from trundle.sim.kernel import layout
 from trundle.sim.rules import describe_rules
 from trundle.sim.settings import MAX_STEPS, Pose, Settings, stretched
 from trundle.sim.track.load import Track
+from trundle.sim.track.shades import looks_like_a_photo
 from trundle.sim.track.start import choose_start, start_behind
 
 MAX_PATH_POINTS = 1_000_000
@@ -37,6 +38,7 @@ class Scene:
     steps: int
     path_points: int
     """The most that a run's trajectory can have."""
+    is_raw_photo: bool
     starts_on_line: bool
     """Whether, noise aside, there is line under the sensor bar at the start."""
     starts_centred: bool
@@ -92,6 +94,7 @@ def build_scene(track: Track, body: Body, given: Settings) -> Scene:
         line_width=track.line.width * scale,
         steps=steps,
         path_points=path_points,
+        is_raw_photo=not values.get("corners") and looks_like_a_photo(track.floor),
         starts_on_line=on_line,
         starts_centred=centred,
         why_no_laps=None if record["gate_count"] else why_no_laps,

@@ -10,6 +10,7 @@ from trundle.errors import InputError
 from trundle.sim.kernel.layout import LIGHT_FROM
 from trundle.sim.track.image import is_coloured, read_floor
 
+RAW_PHOTO = "The track looks like a photo. --corners and --real-size straighten one, and even out its light."
 _MOSTLY, _SOME = 0.6, 0.003
 
 
@@ -35,12 +36,10 @@ def read_shades(image: Image.Image, line: str, colours: str) -> Shades:
     return Shades(floor, preview, line == "light" or (line == "auto" and _is_mostly(dark)), read_as)
 
 
-def photo_warnings(floor: NDArray[np.uint8], is_straightened: bool) -> list[str]:
+def looks_like_a_photo(floor: NDArray[np.uint8]) -> bool:
     """A drawing has a few flat shades. A floor in a photo has many greys."""
     shares = np.bincount((sample := _sample(floor)).ravel() // 16, minlength=16) / sample.size
-    if is_straightened or shares.max() > _MOSTLY or shares[3:13].sum() < 0.25:
-        return []
-    return ["The track looks like a photo. --corners and --real-size straighten one, and even out its light."]
+    return bool(shares.max() <= _MOSTLY and shares[3:13].sum() >= 0.25)
 
 
 def _sample(floor: NDArray[np.uint8]) -> NDArray[np.uint8]:
