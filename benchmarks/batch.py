@@ -60,16 +60,18 @@ def main(folder):
     result = json.loads((folder / "result.json").read_text())
     start = result["settings"]["start"]
     before, distance = baseline_ns(start)
-    thousand = batch(1000)
-    plain_ns = (before + baseline_ns(start)[0]) / 2
     ours = statistics.mean(run["distance_mm"] for run in result["runs"])
     assert abs(distance / ours - 1) < 0.02, "the baseline does not simulate the same thing"
-    step_ns = thousand.cpu_s / (1000 * STEPS) * 1e9
-    print(f"CPU time a step: baseline {plain_ns:,.0f} ns, Trundle {step_ns:,.0f} ns")
-    print(f"1,000 runs in {thousand.wall_s:.1f} s")
+    rounds = []
+    for _ in range(5):
+        thousand, after = batch(1000), baseline_ns(start)[0]
+        plain_ns, step_ns, before = (before + after) / 2, thousand.cpu_s / (1000 * STEPS) * 1e9, after
+        print(f"A step: baseline {plain_ns:,.0f} ns, Trundle {step_ns:,.0f} ns. 1,000 runs: {thousand.wall_s:.1f} s")
+        rounds.append((plain_ns / step_ns, thousand))
+    speed_up, thousand = statistics.median_low(rounds)
 
     targets = Targets()
-    targets.at_least("1,000 runs: steps per CPU second, times the baseline", plain_ns / step_ns, 3)
+    targets.at_least("1,000 runs: steps per CPU second, times the baseline", speed_up, 3)
     targets.at_most("1,000 runs: memory of all processes, MB", thousand.peak_mb, 500)
     default_s = statistics.median(measure("batch", folder=folder).wall_s for _ in range(5))
     targets.at_most("default batch, s (about 2)", default_s, 2.2)

@@ -15,7 +15,7 @@ from trundle.sim.job import Job
 from trundle.sim.results import Outcome, RunResult
 from trundle.sim.settings import Settings
 
-_CHUNK_RUNS = 170
+_CHUNK_RUNS = 250
 """More runs to an exchange share its cost, until their code no longer fits the processor's caches."""
 _CHUNK_PATH_POINTS = 4_000_000
 _STEPS_A_WORKER = 1_200_000
