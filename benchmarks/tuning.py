@@ -22,7 +22,7 @@ def main(folder):
         fresh = ["--runs", "100", "--seed", str(result["fresh_seed"]), "--json"]
         bundled = json.loads(measure("batch", robot, "circuit", *fresh, folder=folder).output)["summary"]
         bundled_s, tuned_s = (summary["lap_times"]["median_s"] for summary in (bundled, result["after"]))
-        print(f"{robot}: from {result['before']['share_ok']:.0%} ok to {result['set']}")
+        print(f"{robot}: from {result['before']['share_ok']:.0%} ok to {result['best']}")
         print(f"laps of {tuned_s:.2f} s; with the bundled gains {bundled_s:.2f} s, {bundled['share_ok']:.0%} ok")
         targets.at_most(f"{robot}: the search, s", cost.wall_s, 120)
         targets.at_least(f"{robot}: ok on fresh seeds, %", 100 * result["after"]["share_ok"], 95)
