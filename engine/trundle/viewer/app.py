@@ -19,6 +19,8 @@ from trundle.viewer.view import View
 
 SCALES = (0.75, 1, 1.25, 1.5, 2, 3)
 _FRAME_S, _IDLE_FRAME_S = 1 / 60, 0.1
+_BUSY_SHARE = 0.9
+"""Of a frame. The rest is for catching up after a slow one."""
 _LEAST_SIZE = 980, 620
 """What the layout needs at a scale of 1. In a smaller window, everything is drawn smaller."""
 _RELEASES = (pygame.KEYUP, pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST)
@@ -29,6 +31,8 @@ class App:
         self.scale = scale
         self.running = True
         self.pointer = (-1, -1)
+        self.spare_s = 0.0
+        """How much longer the last frame could have taken, or minus how much too long it took."""
         self.dialog: Dialog | None = None
         self.menu_bar = MenuBar(lambda: self.widgets.commit())
         self.paint = Painter(self.screen, scale)
@@ -77,8 +81,10 @@ class App:
         """Sixty frames a second while anything moves, and fewer while nothing does."""
         due = time.monotonic()
         while self.running:
+            began = time.monotonic()
             self.frame()
             now = time.monotonic()
+            self.spare_s = _BUSY_SHARE * _FRAME_S - (now - began)
             if self.view.animating or now - self._last_event < 1:
                 due = max(due + _FRAME_S, now - 2 * _FRAME_S)
                 time.sleep(max(due - now, 0))

@@ -20,6 +20,7 @@ from trundle.viewer.simulator.live import LiveRun
 
 _DEGREES_A_NOTCH = 5
 _ZOOM_A_NOTCH = 1.15
+_LEAST_BACKDROP_S, _MOST_BACKDROP_S = 0.001, 0.008
 _CLICK_PX = 4
 """A press that moves further than this is a drag."""
 
@@ -49,6 +50,7 @@ class Canvas:
         self._shown: tuple[object, ...] = ()
         self._hovered_at: tuple[object, ...] = ()
         self.backdrop: Backdrop
+        self._backdrop_s = _MOST_BACKDROP_S
         self.gates = GateTool(bench)
         self.as_sensed = False
         """Whether to show the track as the sensors read it."""
@@ -117,9 +119,11 @@ class Canvas:
             self._press = None
             self._release(press, event.pos)
 
-    def draw(self, paint: Painter) -> None:
+    def draw(self, paint: Painter, spare_s: float) -> None:
+        """The backdrop gets the time that the rest of a frame leaves, going by what the last one had to spare."""
+        self._backdrop_s = min(max(self._backdrop_s + spare_s / 2, _LEAST_BACKDROP_S), _MOST_BACKDROP_S)
         with paint.clipped(self.rect):
-            self.backdrop.draw(paint.surface, self.rect, self.camera, budget_s=0.004)
+            self.backdrop.draw(paint.surface, self.rect, self.camera, self._backdrop_s)
             run = self.hovered
             if run and run.path is not None:
                 for piece in figure.visible_pieces(self.camera.project(self.rect, as_complex(run.path)), self.rect):

@@ -100,8 +100,9 @@ def visible_pieces(points: NDArray[Any], rect: pygame.Rect) -> Iterator[NDArray[
     """The stretches of a path that may pass through a rectangle."""
     x, y = points.real, points.imag
     beyond = (x < rect.left - 4) | (x > rect.right + 4) << 1 | (y < rect.top - 4) << 2 | (y > rect.bottom + 4) << 3
-    seen = (beyond[:-1] & beyond[1:]) == 0  # not both ends beyond the same side
-    for first, last in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2).tolist():
+    seen = np.zeros(len(points) + 1, bool)
+    seen[1:-1] = (beyond[:-1] & beyond[1:]) == 0  # not both ends beyond the same side
+    for first, last in np.flatnonzero(seen[:-1] != seen[1:]).reshape(-1, 2).tolist():
         yield points[first : last + 1]
 
 

@@ -101,6 +101,9 @@ def _draw_curve(
     """`shares` go from 0 at the bottom to 1 at the top. Each column shows its least and greatest."""
     firsts = _by_column(columns)
     extremes = np.column_stack([np.minimum.reduceat(shares, firsts), np.maximum.reduceat(shares, firsts)]).ravel()
-    across = (strip.left + np.repeat(columns[firsts], 2)).tolist()
-    down = (strip.bottom - 2 - extremes * (strip.height - 3)).round().astype(int).tolist()
-    pygame.draw.lines(paint.surface, colour, False, list(zip(across, down, strict=True)))
+    across = strip.left + np.repeat(columns[firsts], 2)
+    down = (strip.bottom - 2 - extremes * (strip.height - 3)).round().astype(int)
+    bends = np.ones(len(down), bool)  # a level stretch needs only its ends
+    bends[1:-1] = (down[1:-1] != down[:-2]) | (down[1:-1] != down[2:])
+    points = list(zip(across[bends].tolist(), down[bends].tolist(), strict=True))
+    pygame.draw.lines(paint.surface, colour, False, points)

@@ -176,7 +176,7 @@ class SimulatorView(View):
         self.title = one_line(f"{bench.robot_name or 'No robot'} on {bench.rig.given.track}")
 
     def draw(self, paint: Painter) -> None:
-        self.canvas.draw(paint)
+        self.canvas.draw(paint, self.app.spare_s)
         self._draw_notes(paint)
         self.transport.draw(paint)
         if self.plots_shown:
