@@ -109,7 +109,7 @@ def main(how="wheel"):
     with tempfile.TemporaryDirectory() as scratch:
         here = Installation(Path(scratch))
         sources = {"wheel": lambda: built_wheel(Path(scratch, "dist")).as_uri(), "git": lambda: f"git+{ROOT.as_uri()}"}
-        here.install(f"trundle @ {sources[how]()}")
+        here.install(sources[how]())
         use_the_core(here)
         use_a_cluster(here, has_extra=False)
         for extra, line in EXTRAS.items():
